@@ -1,0 +1,1 @@
+//! Drivers for machines that tap phones, behind one motion gate.

@@ -1,0 +1,37 @@
+//! The command line. Each command composes the library and holds no logic.
+
+mod failure;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use failure::{Exit, Failure};
+use output::Output;
+
+/// Tests any phone with a camera and a stylus on a robot arm.
+#[derive(Parser)]
+#[command(version, after_help = "Example:\n  taprig demo")]
+struct Cli {
+    /// Print results as JSON on standard output, and all else on standard error
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+impl Command {
+    fn run(self, output: &Output) -> Result<Exit, Failure> {
+        match self {}
+    }
+}
+
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let exit = cli.command.run(&Output::new(cli.json)).unwrap_or_else(|failure| failure.report());
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,1 @@
+//! Tests any phone with a camera and a stylus on a robot arm.

@@ -1,0 +1,1 @@
+//! An emulated controller, arm, camera and phone, as awkward as hardware.
