@@ -11,6 +11,18 @@ pub struct CameraPoint {
     pub y: f64,
 }
 
+impl From<[f64; 2]> for CameraPoint {
+    fn from([x, y]: [f64; 2]) -> Self {
+        Self { x, y }
+    }
+}
+
+impl From<CameraPoint> for [f64; 2] {
+    fn from(point: CameraPoint) -> Self {
+        [point.x, point.y]
+    }
+}
+
 /// A position on the display as fractions of its size: `(0, 0)` is the top left corner of the
 /// upright picture and `(1, 1)` the bottom right.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

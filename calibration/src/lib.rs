@@ -1,5 +1,22 @@
 //! The geometry between a camera, a display and an arm: maths on images and points. It drives nothing.
 
+mod edge;
+mod error;
+mod find;
 mod frames;
+mod grey;
+mod homography;
+mod lens;
+mod line;
+mod survey;
+mod symbols;
+mod upright;
+mod view;
 
+pub use error::{CalibrationError, Result};
+pub use find::find_display;
 pub use frames::{CameraPoint, ScreenPoint, ScreenRect};
+pub use homography::Homography;
+pub use lens::Lens;
+pub use survey::survey_display;
+pub use view::{DisplayView, Rectifier};

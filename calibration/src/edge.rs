@@ -1,0 +1,81 @@
+//! Places a step from dark to bright to a fraction of a pixel.
+
+use crate::grey::Grey;
+use crate::line::{Pixel, median};
+
+/// The spacing of samples across an edge, in pixels.
+const SPACING: f64 = 0.5;
+/// Samples on each side of an edge's middle that its blur may reach.
+const REACH: usize = 8;
+/// The least step that counts, in grey levels.
+const FAINTEST: f64 = 8.0;
+
+/// The levels across a rising edge, at one place.
+pub struct Step {
+    /// Where the middle sample was taken.
+    middle: Pixel,
+    /// The unit direction from dark to bright.
+    across: Pixel,
+    levels: Vec<f64>,
+}
+
+impl Step {
+    /// The steepest rise within `range` pixels of `near`, going along `across`.
+    pub fn find(picture: Grey, near: Pixel, across: Pixel, range: f64) -> Option<Self> {
+        let half = (range / SPACING) as usize + REACH;
+        let start = near - across * (half as f64 * SPACING);
+        let levels = picture.profile(start, across * SPACING, 2 * half + 1)?;
+        let rise = |at: usize| levels[at + 2] - levels[at - 2];
+        let steepest = (REACH..levels.len() - REACH).max_by(|&a, &b| rise(a).total_cmp(&rise(b)))?;
+        let middle = start + across * (steepest as f64 * SPACING);
+        let levels = levels[steepest - REACH..=steepest + REACH].to_vec();
+        Some(Self { middle, across, levels }).filter(|step| step.contrast() >= FAINTEST)
+    }
+
+    /// The height of the step in grey levels.
+    pub fn contrast(&self) -> f64 {
+        let (dark, bright) = self.plateaus();
+        bright - dark
+    }
+
+    /// Where half of the step's light is reached, with levels raised to `gamma` to make them linear.
+    pub fn position(&self, gamma: f64) -> Pixel {
+        self.middle + self.across * self.crossing(0.5, gamma)
+    }
+
+    /// The darkest level before the middle, since a black border may be thin, and the level after it.
+    fn plateaus(&self) -> (f64, f64) {
+        let pairs = self.levels[..REACH].windows(2).map(|pair| (pair[0] + pair[1]) / 2.0);
+        (pairs.fold(f64::MAX, f64::min), self.levels[2 * REACH - 2..].iter().sum::<f64>() / 3.0)
+    }
+
+    /// Pixels from the middle sample to where `share` of the step's light is reached.
+    fn crossing(&self, share: f64, gamma: f64) -> f64 {
+        let (dark, bright) = self.plateaus();
+        let wanted = dark.powf(gamma) * (1.0 - share) + bright.powf(gamma) * share;
+        let level = wanted.powf(1.0 / gamma);
+        let rising = (0..2 * REACH).filter(|&at| self.levels[at] <= level && self.levels[at + 1] > level);
+        rising.min_by_key(|at| at.abs_diff(REACH)).map_or(0.0, |at| {
+            let part = (level - self.levels[at]) / (self.levels[at + 1] - self.levels[at]);
+            (at as f64 + part - REACH as f64) * SPACING
+        })
+    }
+}
+
+/// The exponent that makes these steps symmetrical.
+///
+/// A lens blurs light evenly, and the camera's tone curve then lifts the dark half of each edge,
+/// which moves its apparent middle outwards by over half a pixel. Cameras' curves differ, so the
+/// curve is measured from the edges themselves.
+pub fn tone_gamma<'a>(steps: impl Iterator<Item = &'a Step> + Clone) -> f64 {
+    let typical = median(steps.clone().map(Step::contrast));
+    let skew =
+        |gamma: f64| {
+            let strong = steps.clone().filter(|step| step.contrast() >= typical);
+            median(strong.map(|it| {
+                it.crossing(0.12, gamma) + it.crossing(0.88, gamma) - 2.0 * it.crossing(0.5, gamma)
+            }))
+        };
+    let skews = (10..=24).map(|tenths| f64::from(tenths) / 10.0).map(|gamma| (gamma, skew(gamma).abs()));
+    skews.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(gamma, _)| gamma)
+}
