@@ -17,6 +17,8 @@ pub struct Step {
     /// The unit direction from dark to bright.
     across: Pixel,
     levels: Vec<f64>,
+    dark: f64,
+    bright: f64,
 }
 
 impl Step {
@@ -29,13 +31,13 @@ impl Step {
         let steepest = (REACH..levels.len() - REACH).max_by(|&a, &b| rise(a).total_cmp(&rise(b)))?;
         let middle = start + across * (steepest as f64 * SPACING);
         let levels = levels[steepest - REACH..=steepest + REACH].to_vec();
-        Some(Self { middle, across, levels }).filter(|step| step.contrast() >= FAINTEST)
+        let (dark, bright) = Self::plateaus(&levels);
+        Some(Self { middle, across, levels, dark, bright }).filter(|step| step.contrast() >= FAINTEST)
     }
 
     /// The height of the step in grey levels.
     pub fn contrast(&self) -> f64 {
-        let (dark, bright) = self.plateaus();
-        bright - dark
+        self.bright - self.dark
     }
 
     /// Where half of the step's light is reached, with levels raised to `gamma` to make them linear.
@@ -43,16 +45,18 @@ impl Step {
         self.middle + self.across * self.crossing(0.5, gamma)
     }
 
-    /// The darkest level before the middle, since a black border may be thin, and the level after it.
-    fn plateaus(&self) -> (f64, f64) {
-        let pairs = self.levels[..REACH].windows(2).map(|pair| (pair[0] + pair[1]) / 2.0);
-        (pairs.fold(f64::MAX, f64::min), self.levels[2 * REACH - 2..].iter().sum::<f64>() / 3.0)
+    /// The darkest level before the middle and the brightest after it, since a border or a rim may be thin.
+    fn plateaus(levels: &[f64]) -> (f64, f64) {
+        let smoothed = |at: usize| (levels[at] + levels[at + 1]) / 2.0;
+        (
+            (0..REACH).map(smoothed).fold(f64::MAX, f64::min),
+            (REACH..2 * REACH).map(smoothed).fold(0.0, f64::max),
+        )
     }
 
     /// Pixels from the middle sample to where `share` of the step's light is reached.
     fn crossing(&self, share: f64, gamma: f64) -> f64 {
-        let (dark, bright) = self.plateaus();
-        let wanted = dark.powf(gamma) * (1.0 - share) + bright.powf(gamma) * share;
+        let wanted = self.dark.powf(gamma) * (1.0 - share) + self.bright.powf(gamma) * share;
         let level = wanted.powf(1.0 / gamma);
         let rising = (0..2 * REACH).filter(|&at| self.levels[at] <= level && self.levels[at + 1] > level);
         rising.min_by_key(|at| at.abs_diff(REACH)).map_or(0.0, |at| {

@@ -1,6 +1,6 @@
 //! One-channel pictures: making them, and reading them between pixels.
 
-use opencv::core::{self, Mat, Point, Size, Vec3b, Vector};
+use opencv::core::{self, Mat, Size, Vec3b, Vector};
 use opencv::imgproc;
 use opencv::prelude::*;
 
@@ -34,7 +34,7 @@ pub fn brightest_channel(picture: &Mat) -> Result<Mat> {
 
 /// The picture at `scale` times its size.
 pub fn resized(picture: &Mat, scale: f64) -> Result<Mat> {
-    let method = if scale < 1.0 { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
+    let method = if scale <= 0.6 { imgproc::INTER_AREA } else { imgproc::INTER_LINEAR };
     let mut result = Mat::default();
     imgproc::resize(picture, &mut result, Size::default(), scale, scale, method)?;
     Ok(result)
@@ -48,12 +48,23 @@ pub fn warped(picture: &Mat, source_of: &Homography, size: Size) -> Result<Mat> 
     Ok(result)
 }
 
-/// One of OpenCV's morphological operations, with a rectangle of `width` by `height`.
-pub fn morphed(picture: &Mat, operation: i32, width: i32, height: i32) -> Result<Mat> {
-    let shape =
-        imgproc::get_structuring_element(imgproc::MORPH_RECT, Size::new(width, height), Point::new(-1, -1))?;
+/// One of OpenCV's morphological operations, with a square of `side` pixels.
+pub fn morphed(picture: &Mat, operation: i32, side: i32) -> Result<Mat> {
+    let shape = imgproc::get_structuring_element_def(imgproc::MORPH_RECT, Size::new(side, side))?;
     let mut result = Mat::default();
     imgproc::morphology_ex_def(picture, &mut result, operation, &shape)?;
+    Ok(result)
+}
+
+/// The picture turned clockwise.
+pub fn turned(picture: &Mat, quarter_turns: u8) -> Result<Mat> {
+    let mut result = Mat::default();
+    match quarter_turns % 4 {
+        0 => picture.copy_to(&mut result)?,
+        1 => core::rotate(picture, &mut result, core::ROTATE_90_CLOCKWISE)?,
+        2 => core::rotate(picture, &mut result, core::ROTATE_180)?,
+        _ => core::rotate(picture, &mut result, core::ROTATE_90_COUNTERCLOCKWISE)?,
+    }
     Ok(result)
 }
 

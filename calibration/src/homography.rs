@@ -77,6 +77,10 @@ impl Homography {
         Self(Matrix3::new(scale[0], 0.0, shift[0], 0.0, scale[1], shift[1], 0.0, 0.0, 1.0))
     }
 
+    pub(crate) fn from_matrix(matrix: Matrix3<f64>) -> Self {
+        Self(matrix)
+    }
+
     pub(crate) fn matrix(&self) -> &Matrix3<f64> {
         &self.0
     }

@@ -10,6 +10,7 @@ mod lens;
 mod line;
 mod survey;
 mod symbols;
+mod track;
 mod upright;
 mod view;
 
@@ -19,4 +20,6 @@ pub use frames::{CameraPoint, ScreenPoint, ScreenRect};
 pub use homography::Homography;
 pub use lens::Lens;
 pub use survey::survey_display;
+pub use track::DisplayTracker;
+pub use upright::content_turns;
 pub use view::{DisplayView, Rectifier};

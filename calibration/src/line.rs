@@ -2,8 +2,22 @@
 
 use nalgebra::Vector2;
 
+use crate::CameraPoint;
+
 /// A point or a direction in pixels.
 pub type Pixel = Vector2<f64>;
+
+impl From<CameraPoint> for Pixel {
+    fn from(point: CameraPoint) -> Self {
+        Self::new(point.x, point.y)
+    }
+}
+
+impl From<Pixel> for CameraPoint {
+    fn from(pixel: Pixel) -> Self {
+        Self { x: pixel.x, y: pixel.y }
+    }
+}
 
 /// A directed line. Going along it in a picture, its normal points to the right.
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,7 @@ use crate::find::find_panel;
 use crate::grey::{Grey, luma};
 use crate::line::{Line, Pixel, corners_of, is_clockwise, median, robust_weight};
 use crate::upright::upright_turns;
-use crate::{CalibrationError, CameraPoint, DisplayView, Homography, Lens, Result};
+use crate::{CalibrationError, CameraPoint, DisplayView, Homography, Lens, Result, ScreenPoint};
 
 /// Places at which each side is measured.
 const STATIONS: usize = 120;
@@ -31,14 +31,14 @@ pub fn survey_display(
     lens.check_size(frame)?;
     let survey = Survey { picture: Grey::of(&picture)?, is_lens_known: known.is_some() };
     if let Some(corners) = marked {
-        let points = corners.map(pixel);
+        let points = corners.map(Pixel::from);
         if !is_clockwise(&points) || points.iter().any(|at| survey.picture.sample(at.x, at.y).is_none()) {
             return Err(CalibrationError::BadCorners);
         }
         return Ok(Some(survey.refine(DisplayView { lens, corners }, [true; 4])));
     }
     let Some(panel) = find_panel(frame)? else { return Ok(None) };
-    let view = survey.refine(DisplayView { lens, corners: panel.corners.map(camera_point) }, panel.seen);
+    let view = survey.refine(DisplayView { lens, corners: panel.corners.map(CameraPoint::from) }, panel.seen);
     Ok(Some(view.turned(upright_turns(frame, &view)?)))
 }
 
@@ -72,24 +72,24 @@ impl Survey<'_> {
         let gamma = tone_gamma(steps.iter().flatten());
         let traces: [Trace; 4] = std::array::from_fn(|side| Trace {
             ends: [view.corners[side], view.corners[(side + 1) % 4]],
-            points: steps[side].iter().map(|step| camera_point(step.position(gamma))).collect(),
+            points: steps[side].iter().map(|step| CameraPoint::from(step.position(gamma))).collect(),
         });
         let lens = if self.is_lens_known { view.lens } else { straightening_lens(view.lens, &traces) };
         let corners = corners_of(&traces.each_ref().map(|trace| trace.straightened(&lens).0));
         if !is_clockwise(&corners) {
             return view.clone();
         }
-        DisplayView { lens, corners: corners.map(|corner| lens.distort(camera_point(corner))) }
+        DisplayView { lens, corners: corners.map(|corner| lens.distort(CameraPoint::from(corner))) }
     }
 
     /// The edge along the straight part of one side, or nothing if too little of it shows.
     fn steps(&self, view: &DisplayView, side: usize, range: f64) -> Vec<Step> {
-        let chord = pixel(view.corners[(side + 1) % 4]) - pixel(view.corners[side]);
+        let chord = Pixel::from(view.corners[(side + 1) % 4]) - Pixel::from(view.corners[side]);
         let inwards = Line::through(Pixel::zeros(), chord).normal();
         let skipped = ROUNDING * width_in_pixels(view) / chord.norm();
         let step_at = |station: usize| {
             let along = skipped + (1.0 - 2.0 * skipped) * station as f64 / (STATIONS - 1) as f64;
-            Step::find(self.picture, pixel(view.to_camera(point_on_side(side, along))), inwards, range)
+            Step::find(self.picture, Pixel::from(view.to_camera(point_on_side(side, along))), inwards, range)
         };
         let steps: Vec<Step> = (0..STATIONS).filter_map(step_at).collect();
         if steps.len() < STATIONS / 6 { Vec::new() } else { steps }
@@ -106,8 +106,9 @@ struct Trace {
 impl Trace {
     /// The side as a line in undistorted pixels, and how badly the points fit it.
     fn straightened(&self, lens: &Lens) -> (Line, f64) {
-        let [from, to] = self.ends.map(|end| pixel(lens.undistort(end)));
-        let points: Vec<Pixel> = self.points.iter().map(|&point| pixel(lens.undistort(point))).collect();
+        let [from, to] = self.ends.map(|end| Pixel::from(lens.undistort(end)));
+        let points: Vec<Pixel> =
+            self.points.iter().map(|&point| Pixel::from(lens.undistort(point))).collect();
         let Some(mut line) = outermost_line(&points, Line::through(from, to)) else {
             return (Line::through(from, to), 0.0);
         };
@@ -155,20 +156,13 @@ fn straightening_lens(lens: Lens, traces: &[Trace; 4]) -> Lens {
     with(best)
 }
 
-fn point_on_side(side: usize, along: f64) -> crate::ScreenPoint {
+fn point_on_side(side: usize, along: f64) -> ScreenPoint {
     let [x, y] = [[along, 0.0], [1.0, along], [1.0 - along, 1.0], [0.0, 1.0 - along]][side];
-    crate::ScreenPoint::new(x, y)
+    ScreenPoint::new(x, y)
 }
 
 fn width_in_pixels(view: &DisplayView) -> f64 {
-    let side = |index: usize| (pixel(view.corners[(index + 1) % 4]) - pixel(view.corners[index])).norm();
+    let side =
+        |index: usize| (Pixel::from(view.corners[(index + 1) % 4]) - Pixel::from(view.corners[index])).norm();
     median([side(0), side(2)]).min(median([side(1), side(3)]))
-}
-
-fn pixel(point: CameraPoint) -> Pixel {
-    Pixel::new(point.x, point.y)
-}
-
-fn camera_point(pixel: Pixel) -> CameraPoint {
-    CameraPoint { x: pixel.x, y: pixel.y }
 }

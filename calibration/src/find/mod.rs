@@ -27,7 +27,7 @@ const WORKING_SIZE: f64 = 1200.0;
 pub fn find_display(photo: &Mat) -> Result<Option<[CameraPoint; 4]>> {
     let Some(panel) = find_panel(photo)? else { return Ok(None) };
     let lens = Lens::ideal(photo.cols() as u32, photo.rows() as u32);
-    let view = DisplayView { lens, corners: panel.corners.map(|corner| [corner.x, corner.y].into()) };
+    let view = DisplayView { lens, corners: panel.corners.map(CameraPoint::from) };
     Ok(Some(view.turned(upright_turns(photo, &view)?).corners))
 }
 

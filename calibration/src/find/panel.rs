@@ -5,7 +5,7 @@ use opencv::prelude::*;
 
 use super::margin::{Margin, Side};
 use super::quads::{Inside, Quad};
-use crate::grey::{Grey, warped};
+use crate::grey::{Grey, turned, warped};
 use crate::line::{Pixel, quantile, ramp};
 use crate::symbols::symbols;
 use crate::{Homography, Lens, Result};
@@ -75,13 +75,9 @@ fn highlights(picture: &Mat) -> Result<f64> {
 
 /// The margins at the top, right, bottom and left of the flattened picture.
 fn margins(flat: &Mat, inside: Inside, white: f64) -> Result<[Margin; 4]> {
-    let read = |turn: Option<i32>| -> Result<Margin> {
-        let mut turned = Mat::default();
-        match turn {
-            Some(turn) => core::rotate(flat, &mut turned, turn)?,
-            None => flat.copy_to(&mut turned)?,
-        }
-        let picture = Grey::of(&turned)?;
+    let read = |side: u8| -> Result<Margin> {
+        let side_up = turned(flat, 4 - side)?;
+        let picture = Grey::of(&side_up)?;
         let end = (ROOM + 0.11 * WIDTH) as usize;
         let side = Side { picture, columns: end..picture.width - end, unit: WIDTH, white };
         Ok(match inside {
@@ -89,12 +85,7 @@ fn margins(flat: &Mat, inside: Inside, white: f64) -> Result<[Margin; 4]> {
             Inside::Brighter => side.outside_page(ROOM as usize),
         })
     };
-    Ok([
-        read(None)?,
-        read(Some(core::ROTATE_90_COUNTERCLOCKWISE))?,
-        read(Some(core::ROTATE_180))?,
-        read(Some(core::ROTATE_90_CLOCKWISE))?,
-    ])
+    Ok([read(0)?, read(1)?, read(2)?, read(3)?])
 }
 
 fn is_seen(margin: &Margin) -> bool {

@@ -1,0 +1,66 @@
+//! Which way up the content of a display is.
+
+mod cues;
+
+use opencv::core::{Mat, MatTraitConst};
+
+use crate::grey::{luma, resized, turned};
+use crate::symbols::words;
+use crate::{DisplayView, Rectifier, Result};
+use cues::{lettering, top_evidence};
+
+/// The display's shorter side while it is examined, in pixels.
+const WIDTH: i32 = 320;
+/// The length of lettering that shows its direction, in pixels: two or three words.
+const ENOUGH_LETTERING: f64 = 70.0;
+/// The lead in evidence that one end needs over the other to be called the top.
+const CLEAR_LEAD: f64 = 0.35;
+
+/// The quarter turns clockwise that [`DisplayView::turned`] needs to make the content of a rectified
+/// picture upright, or `None` if unsure. Phones do not show apps upside down in portrait, so a tall
+/// picture never gives 2.
+pub fn content_turns(rectified: &Mat) -> Result<Option<u8>> {
+    let grey = luma(rectified)?;
+    let screen = resized(&grey, f64::from(WIDTH) / f64::from(grey.cols().min(grey.rows())))?;
+    Ok(match reading_direction(&screen)? {
+        None => None,
+        Some(Direction::Across) if screen.rows() > screen.cols() => Some(0),
+        Some(Direction::Across) => Some(if lead_of(&screen, 2)? > 3.0 * CLEAR_LEAD { 2 } else { 0 }),
+        Some(Direction::Down) => {
+            let lead = lead_of(&screen, 1)?;
+            (lead.abs() > CLEAR_LEAD).then_some(if lead > 0.0 { 1 } else { 3 })
+        }
+    })
+}
+
+/// The likeliest quarter turns clockwise that make `view` upright. Its first side must be a short one.
+pub(crate) fn upright_turns(frame: &Mat, view: &DisplayView) -> Result<u8> {
+    // Twice the size and then halved, so that a large photo's fine detail does not alias.
+    let length = (f64::from(WIDTH) / view.aspect().clamp(0.3, 1.0)) as i32;
+    let screen = resized(&luma(&Rectifier::new(view, 2 * WIDTH, 2 * length).rectify(frame)?)?, 0.5)?;
+    let turns = u8::from(reading_direction(&screen)? == Some(Direction::Down));
+    Ok(if lead_of(&screen, turns)? >= 0.0 { turns } else { turns + 2 })
+}
+
+#[derive(PartialEq)]
+enum Direction {
+    Across,
+    Down,
+}
+
+/// The way that lines of text run. It takes much more evidence to say that they run down.
+fn reading_direction(screen: &Mat) -> Result<Option<Direction>> {
+    let boxes = words(screen)?;
+    let across: f64 = boxes.iter().map(|it| lettering(it.width, it.height)).sum();
+    let down: f64 = boxes.iter().map(|it| lettering(it.height, it.width)).sum();
+    Ok(if down > ENOUGH_LETTERING + 2.5 * across {
+        Some(Direction::Down)
+    } else {
+        (across > ENOUGH_LETTERING.max(down)).then_some(Direction::Across)
+    })
+}
+
+/// How much likelier the screen is to be upright after `turns` than the other way up.
+fn lead_of(screen: &Mat, turns: u8) -> Result<f64> {
+    Ok(top_evidence(&turned(screen, turns)?)? - top_evidence(&turned(screen, turns + 2)?)?)
+}
