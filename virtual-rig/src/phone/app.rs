@@ -60,7 +60,8 @@ pub enum AppTouch {
     Up(Gesture),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum AppEvent {
     /// It went to another screen; `animated` if it draws the transition itself.
     Navigated {
@@ -76,6 +77,8 @@ pub enum AppEvent {
     Froze,
     /// It closed itself.
     Finished,
+    /// What runs it has failed, for this reason, through no fault of the app.
+    Broke(String),
 }
 
 /// What the app wants the shell to show over it.

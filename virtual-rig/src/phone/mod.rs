@@ -16,6 +16,7 @@ mod spec;
 #[cfg(test)]
 mod tests;
 mod truth;
+mod web;
 
 use std::collections::VecDeque;
 use std::sync::Arc;

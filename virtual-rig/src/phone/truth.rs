@@ -74,6 +74,8 @@ pub struct PhoneTruth {
     pub gestures: Vec<Gesture>,
     /// How many dots and lines are on the notes pad.
     pub marks: usize,
+    /// Set if the browser died: the app then looks frozen, and the run says nothing about it.
+    pub browser_failure: Option<String>,
 }
 
 /// What a web app shows. Boxes are `[x0, y0, x1, y1]`, as fractions of the display with its content upright.

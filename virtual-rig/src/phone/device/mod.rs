@@ -16,6 +16,7 @@ use super::geometry::{Panel, Rect};
 use super::recorded::{self, RecordedApp};
 use super::shell::keyboard::Keyboard;
 use super::shell::notes::Notes;
+use super::web::WebApp;
 use super::{AppSource, Foreground, PageTruth, PhoneError, PhoneSpec, PhoneTruth, Shell};
 use crate::picture::Picture;
 use display::Transition;
@@ -84,7 +85,9 @@ impl Device {
         let (panel, app): (_, Option<Box<dyn App>>) = match &spec.app {
             AppSource::None => (modern, None),
             AppSource::Recorded(folder) => (recorded::PANEL, Some(Box::new(RecordedApp::load(folder)?))),
-            _ => return Err(PhoneError::NoBrowser),
+            AppSource::Url(url) => (modern, Some(Box::new(WebApp::open(url, modern, spec.seed)?))),
+            AppSource::Demo => (modern, Some(Box::new(WebApp::demo(false, modern, spec.seed)?))),
+            AppSource::HealthyDemo => (modern, Some(Box::new(WebApp::demo(true, modern, spec.seed)?))),
         };
         Ok(Self {
             now: Duration::ZERO,
@@ -276,6 +279,7 @@ impl Device {
                 self.truth.links_followed.push(url);
             }
             AppEvent::Froze => self.life = Life::Frozen,
+            AppEvent::Broke(reason) => (self.life, self.truth.browser_failure) = (Life::Frozen, Some(reason)),
             AppEvent::Finished => self.close_app(),
             AppEvent::Crashed => {
                 self.close_app();
