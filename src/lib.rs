@@ -1,1 +1,4 @@
 //! Tests any phone with a camera and a stylus on a robot arm.
+
+pub mod report;
+pub mod run;

@@ -2,6 +2,7 @@
 
 mod failure;
 mod output;
+mod report;
 
 use std::process::ExitCode;
 
@@ -22,11 +23,15 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Report(report::Args),
+}
 
 impl Command {
     fn run(self, output: &Output) -> Result<Exit, Failure> {
-        match self {}
+        match self {
+            Self::Report(args) => report::run(args, output),
+        }
     }
 }
 
