@@ -131,9 +131,10 @@ impl Database {
     }
 
     pub fn states<T: DeserializeOwned>(&self, key_prefix: &str) -> Result<Vec<T>, RunError> {
-        self.records("SELECT record FROM state WHERE substr(key, 1, length(?1)) = ?1 ORDER BY key", [
-            key_prefix,
-        ])
+        self.records(
+            "SELECT record FROM state WHERE substr(key, 1, length(?1)) = ?1 ORDER BY key",
+            [key_prefix],
+        )
     }
 
     fn execute(&self, sql: &str, params: impl Params) -> Result<(), RunError> {

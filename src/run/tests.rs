@@ -6,7 +6,8 @@ use std::path::Path;
 
 use calibration::{ScreenPoint, ScreenRect};
 use jiff::Timestamp;
-use opencv::core::{CV_8UC3, Mat, Scalar};
+use opencv::core::{CV_8UC3, Mat, MatTraitConst, Scalar};
+use opencv::imgcodecs;
 
 use super::*;
 
@@ -73,7 +74,9 @@ fn what_is_written_is_read_back() {
     assert_eq!(run.steps, [tap(1.5, Some(frame))]);
     assert_eq!(run.screens, [screen(0, "Home", frame)]);
     assert_eq!(run.frame_size(frame), Some(FrameSize { width: 44, height: 95 }));
-    assert_eq!(image::image_dimensions(folder.path().join(frame.file())).unwrap(), (44, 95));
+    let jpeg = fs::read(folder.path().join(frame.file())).unwrap();
+    let decoded = imgcodecs::imdecode(&jpeg.as_slice(), imgcodecs::IMREAD_COLOR).unwrap();
+    assert_eq!((decoded.cols(), decoded.rows()), (44, 95));
     let json = serde_json::to_value(run.summary()).unwrap();
     assert_eq!([&json["actions"], &json["screens"]], [1, 1]);
     assert_eq!(json["rig_seconds"], 2.0);
