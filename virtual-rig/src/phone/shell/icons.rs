@@ -31,6 +31,7 @@ pub const PIN: Icon = "M12 22C-1 8 8 2 12 2s13 6 0 20M12 7a2.5 2.5 0 1 0 .01 0";
 pub const RULER: Icon = "M2 16L16 2l6 6L8 22zM7 11l2 2m2-6l2 2";
 pub const SHIFT: Icon = "M12 4l9 9h-5v7H8v-7H3z";
 pub const SLIDERS: Icon = "M4 6h16M4 12h16M4 18h16M9 4v4m6 2v4m-7 2v4";
+pub const SPACE: Icon = "M4 11v4h16v-4";
 pub const SUN: Icon = "M12 8a4 4 0 1 0 .01 0M12 2v2m0 16v2M2 12h2m16 0h2M5 5l1 1m12 12l1 1M5 19l1-1M18 6l1-1";
 pub const UNDO: Icon = "M8 4L3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-4";
 pub const WIFI: Icon = "M2 9a15 15 0 0 1 20 0M6 13.5a9 9 0 0 1 12 0M10 18a3 3 0 0 1 4 0l-2 2z";

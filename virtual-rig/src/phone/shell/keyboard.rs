@@ -166,6 +166,9 @@ impl Keyboard {
         sheet.fill(cap, shell.pick(5.0, 7.0), if lit { WHITE } else { shell.pick("#abb1bd", "#ccd6e8") });
         let (centre, small) = (cap.centre(), font(15.5, INK));
         match key {
+            Key::Character(' ') if self.field.kind == FieldKind::Number => {
+                sheet.icon(icons::SPACE, centre, 22.0, INK)
+            }
             Key::Character(' ') => sheet.text(shell.pick("space", "English"), centre, small),
             Key::Character(character) => sheet.text(&character.to_string(), centre, font(22.0, INK)),
             Key::Shift if self.shift == Shift::Locked => sheet.icon(icons::CAPS_LOCK, centre, 22.0, INK),

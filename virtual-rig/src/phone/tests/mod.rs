@@ -1,7 +1,9 @@
 //! The phone as a finger and an eye meet it.
 
+mod demo_shop;
 mod recorded;
 mod shell;
+mod web;
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -78,6 +80,25 @@ impl User {
 
     fn swipe_to_last_app(&mut self) {
         self.swipe([0.2, 0.99], [0.8, 0.99]);
+    }
+
+    fn line(&mut self, text: &str) -> Option<[f64; 4]> {
+        self.phone.inspect()?.text_lines.into_iter().find(|line| line.text == text).map(|line| line.bounds)
+    }
+
+    fn sees(&mut self, text: &str) -> bool {
+        self.line(text).is_some()
+    }
+
+    fn place_of(&mut self, text: &str) -> [f64; 2] {
+        let [x0, y0, x1, y1] =
+            self.line(text).unwrap_or_else(|| panic!("no {text:?} in {:?}", self.phone.inspect()));
+        [(x0 + x1) / 2.0, (y0 + y1) / 2.0]
+    }
+
+    fn tap_text(&mut self, text: &str) {
+        let at = self.place_of(text);
+        self.tap(at);
     }
 
     fn foreground(&self) -> Foreground {

@@ -24,12 +24,14 @@ pub struct Contact {
     untold_move: Option<Point>,
     /// It stopped a fling or opened a menu, so its lift is not a click.
     spent: bool,
+    /// The browser believes it to be on the glass.
+    down: bool,
 }
 
 impl Contact {
     pub fn new() -> Self {
         let epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        Self { epoch, last_told: Duration::ZERO, untold_move: None, spent: false }
+        Self { epoch, last_told: Duration::ZERO, untold_move: None, spent: false, down: false }
     }
 }
 
@@ -38,7 +40,11 @@ impl WebApp {
         let at = finger.at() - self.area.origin();
         match touch {
             AppTouch::Down => {
-                self.contact.spent = self.state.flinging;
+                if self.contact.down {
+                    // A dialog or another app took the last touch before it lifted.
+                    _ = self.dispatch("touchCancel", None);
+                }
+                (self.contact.spent, self.contact.untold_move) = (self.state.flinging, None);
                 self.dispatch("touchStart", Some(finger.start() - self.area.origin()))
             }
             AppTouch::Move => {
@@ -72,6 +78,7 @@ impl WebApp {
 
     fn dispatch(&mut self, kind: &str, at: Option<Point>) -> Result<(), Unanswered> {
         self.contact.last_told = self.clock;
+        self.contact.down = at.is_some() || self.tab.dialog.is_some();
         let points: Vec<Value> = at.iter().map(|at| json!({"x": at.x, "y": at.y})).collect();
         let timestamp = (self.contact.epoch + self.clock).as_secs_f64();
         self.stale = true;
