@@ -61,6 +61,12 @@ pub enum ArmError {
     )]
     Rebooted,
 
+    #[error(
+        "servo {id} does not answer. Check the arm's power and the cable to that servo. New servos all have id \
+         1, and must be numbered 1 to 6 from the base, one at a time"
+    )]
+    ServoSilent { id: u8 },
+
     #[error("the controller raised an alarm: {0}")]
     Alarm(String),
 

@@ -17,14 +17,17 @@ mod motion;
 mod settings;
 mod stop;
 mod stroke;
+#[cfg(test)]
+mod testing;
 mod wire;
 
 pub use clock::{Clock, WallClock};
+pub use drivers::{Identity, identify};
 pub use error::ArmError;
 pub use gate::{Abilities, Gate};
 pub use geometry::{ArmPoint, ArmXy, GlassPlane};
 pub use link::{Link, SerialLink};
-pub use settings::{MachineKind, MachineSettings, PenSettings};
+pub use settings::{JointSettings, MachineKind, MachineSettings, PenSettings};
 pub use stop::Stop;
 pub use stroke::{Glide, Lift, Stroke};
 

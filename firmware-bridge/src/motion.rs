@@ -51,6 +51,17 @@ pub(crate) struct Dynamics {
 }
 
 impl Dynamics {
+    /// A machine with the same limits in every direction, and no look-ahead.
+    pub const fn stopping_after_each_move(speed_mm_s: f64, acceleration_mm_s2: f64) -> Self {
+        Self {
+            speed_mm_s: [speed_mm_s; 3],
+            acceleration_mm_s2: [acceleration_mm_s2; 3],
+            junction_deviation_mm: None,
+            stop_cost: Duration::ZERO,
+            dwell_step: Duration::from_millis(1),
+        }
+    }
+
     /// What to ask of the controller so that the machine stands still for at least `wanted`.
     pub fn dwell_to_request(&self, wanted: Duration) -> Duration {
         let steps = wanted.saturating_sub(self.stop_cost).as_micros().div_ceil(self.dwell_step.as_micros());
@@ -65,6 +76,15 @@ impl Dynamics {
     /// The seconds that each step takes, from rest at `start` to rest, as a look-ahead planner runs them.
     pub fn seconds(&self, start: ArmPoint, steps: &[Step]) -> Vec<f64> {
         self.legs(start, steps).iter().map(Leg::seconds).collect()
+    }
+
+    /// Where the tip is after each `period` of one step, from rest to rest. The last point is its end.
+    pub fn sample(&self, start: ArmPoint, step: Step, period: Duration) -> Vec<ArmPoint> {
+        let leg = self.leg(start, step);
+        let count = (leg.seconds() / period.as_secs_f64()).ceil() as u32;
+        (1..=count)
+            .map(|index| leg.position_from_rest(leg.seconds() * f64::from(index) / f64::from(count)))
+            .collect()
     }
 
     fn legs(&self, start: ArmPoint, steps: &[Step]) -> Vec<Leg> {
@@ -147,6 +167,21 @@ impl Leg {
     fn peak_speed(&self) -> f64 {
         let ends = (self.entry_mm_s.powi(2) + self.exit_mm_s.powi(2)) / 2.0;
         self.cruise_mm_s.min((ends + self.acceleration_mm_s2 * self.length()).sqrt())
+    }
+
+    fn position_from_rest(&self, seconds: f64) -> ArmPoint {
+        let peak = self.peak_speed();
+        if peak <= 0.0 {
+            return self.to;
+        }
+        let covered = |time: f64| {
+            let ramp = time.min(peak / self.acceleration_mm_s2);
+            (self.acceleration_mm_s2 * ramp.powi(2) / 2.0 + peak * (time - ramp)) / self.length()
+        };
+        // The second half mirrors the first.
+        let left = self.seconds() - seconds;
+        let share = if seconds <= left { covered(seconds) } else { 1.0 - covered(left) };
+        self.from.xy().towards(self.to.xy(), share).at(self.from.z + (self.to.z - self.from.z) * share)
     }
 
     fn seconds(&self) -> f64 {

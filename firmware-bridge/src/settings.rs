@@ -78,6 +78,24 @@ pub struct MachineSettings {
     pub floor: Option<f64>,
     /// Present when the stylus is only ever up or down.
     pub pen: Option<PenSettings>,
+    /// How an SO-101 was assembled.
+    pub joints: Option<JointSettings>,
+}
+
+/// What the host's kinematics need to know about one SO-101.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct JointSettings {
+    /// What servos 1 to 5 read in the middle of their ranges.
+    pub zero_ticks: [u16; 5],
+    /// How far the stylus's tip is beyond the gripper's fingertips, in mm.
+    pub stylus_mm: f64,
+}
+
+impl Default for JointSettings {
+    fn default() -> Self {
+        Self { zero_ticks: [2048; 5], stylus_mm: 0.0 }
+    }
 }
 
 /// A two-position stylus, moved by a servo or a solenoid.
@@ -125,6 +143,15 @@ impl MachineSettings {
             let gantry = matches!(self.kind, MachineKind::Grbl | MachineKind::Marlin);
             require(gantry, "pen", "is only for the kinds \"grbl\" and \"marlin\"; remove it")?;
             pen.validate()?;
+        }
+        if let Some(joints) = self.joints {
+            require(self.kind == MachineKind::So101, "joints", "is only for the kind \"so101\"; remove it")?;
+            require(
+                joints.zero_ticks.iter().all(|&tick| tick < 4096),
+                "joints.zero_ticks",
+                "must be from 0 to 4095",
+            )?;
+            require(joints.stylus_mm.abs() <= 150.0, "joints.stylus_mm", "must be within 150 of zero")?;
         }
         Ok(())
     }

@@ -88,6 +88,18 @@ impl Wire {
         Ok(std::iter::from_fn(|| cut_line(&mut self.received)).collect())
     }
 
+    /// Drops whatever has arrived, so that a late reply is not taken for the answer to the next request.
+    pub fn discard_unread(&mut self) -> Result<()> {
+        self.read(Duration::ZERO)?;
+        self.received.clear();
+        Ok(())
+    }
+
+    /// Waits, watching the stop latch. What arrives meanwhile is kept.
+    pub fn pause(&mut self, duration: Duration) -> Result<()> {
+        self.receive(self.after(duration), |_| None::<()>).map(drop)
+    }
+
     fn read(&mut self, timeout: Duration) -> Result<()> {
         let mut buffer = [0; READ_SIZE];
         let count = self.link.read(&mut buffer, timeout)?;

@@ -1,12 +1,18 @@
 //! One module per protocol. A driver only normalises a controller: limits and planning are the gate's.
 
+mod dobot;
 mod grbl;
+mod identify;
+mod marlin;
+mod so101;
+mod uarm;
 
 use std::time::Duration;
 
+pub use self::identify::{Identity, identify};
 use crate::motion::{Dynamics, Step};
 use crate::wire::Wire;
-use crate::{ArmError, ArmPoint, MachineKind, MachineSettings, Result};
+use crate::{ArmPoint, MachineKind, MachineSettings, Result};
 
 /// How long a board may take to boot after its port is opened.
 const BOOT_TIME: Duration = Duration::from_millis(2500);
@@ -27,6 +33,12 @@ pub(crate) trait Driver: Send {
 
     /// Stops, drops the queue, clears any alarm and leaves the controller ready for more steps.
     fn halt(&mut self, wire: &mut Wire) -> Result<Fix>;
+
+    /// Homes a machine whose homing sweeps sideways. The gate calls it with the stylus lifted, if
+    /// `rig.toml` asks for homing. `None` from a driver that has nothing left to do.
+    fn home(&mut self, _wire: &mut Wire) -> Result<Option<Fix>> {
+        Ok(None)
+    }
 }
 
 /// What the gate needs to know about a machine.
@@ -43,6 +55,10 @@ pub(crate) struct Profile {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Build {
     Gantry,
+    /// Joints driven by stepper motors.
+    SteppedArm,
+    /// Joints driven by hobby servos, which sag and have play.
+    ServoArm,
 }
 
 /// A position reported by a controller at rest.
@@ -57,6 +73,8 @@ pub(crate) struct Fix {
 pub(crate) enum Basis {
     /// Just measured, by homing or by encoders.
     Measured,
+    /// X and Y were just homed, and Z follows on.
+    MeasuredXy,
     /// It follows on from earlier reports.
     Continued,
     /// It follows on, but steps may have been lost.
@@ -65,16 +83,17 @@ pub(crate) enum Basis {
     Restarted,
 }
 
-/// Finds the controller, reads its settings and homes it if asked to.
+/// Finds the controller, reads its settings and makes it ready for steps.
 pub(crate) fn connect(wire: &mut Wire, settings: &MachineSettings) -> Result<(Box<dyn Driver>, Fix)> {
     fn boxed((driver, fix): (impl Driver + 'static, Fix)) -> (Box<dyn Driver>, Fix) {
         (Box::new(driver), fix)
     }
     match settings.kind {
         MachineKind::Grbl => grbl::Grbl::connect(wire, settings).map(boxed),
-        other => {
-            Err(ArmError::Settings { key: "kind", problem: format!("\"{}\" has no driver", other.name()) })
-        }
+        MachineKind::Marlin | MachineKind::Dexarm => marlin::Marlin::connect(wire, settings).map(boxed),
+        MachineKind::Dobot => dobot::Dobot::connect(wire).map(boxed),
+        MachineKind::Uarm => uarm::Uarm::connect(wire).map(boxed),
+        MachineKind::So101 => so101::So101::connect(wire, settings).map(boxed),
     }
 }
 
@@ -90,4 +109,13 @@ fn decimal(value: f64) -> String {
 /// A number from a controller. Nothing that one reports is huge, so a huge number is noise.
 fn parse_number(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|value: &f64| value.abs() < 1e7)
+}
+
+/// The number after `letter` in text such as `X1.5 Y-2` or `X:1.5 Y:-2`.
+fn word(text: &str, letter: char) -> Option<f64> {
+    text.split(' ').find_map(|word| parse_number(word.strip_prefix(letter)?.trim_start_matches(':')))
+}
+
+fn point_in(text: &str) -> Option<ArmPoint> {
+    Some(ArmPoint::new(word(text, 'X')?, word(text, 'Y')?, word(text, 'Z')?))
 }

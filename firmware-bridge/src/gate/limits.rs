@@ -23,6 +23,8 @@ impl Margins {
     pub fn of(build: Build) -> Self {
         match build {
             Build::Gantry => Self { hover: 2.0, just_clear: 1.0, press: 0.5 },
+            Build::SteppedArm => Self { hover: 3.0, just_clear: 1.5, press: 0.7 },
+            Build::ServoArm => Self { hover: 5.0, just_clear: 2.0, press: 0.8 },
         }
     }
 }

@@ -85,22 +85,20 @@ impl Gate {
         let mut wire = Wire::new(link, clock, stop);
         let (driver, fix) = drivers::connect(&mut wire, settings)?;
         let profile = driver.profile();
-        let knows_position = fix.basis != Basis::Restarted;
         let margins = Margins::of(profile.build);
         let mut gate = Self {
             wire,
             driver,
             profile,
             limits: Limits { settings: settings.clone(), margins, glass: None, trusted: false },
-            knows_position,
+            knows_position: false,
             origin: ArmPoint::default(),
             trail: Trail::at_rest(settings.park),
             activity: Activity::AtRest,
             planned: Duration::ZERO,
         };
-        gate.adopt(fix);
-        gate.limits.trusted = knows_position;
-        gate.despite_stop(|gate| gate.guarded(|gate| gate.lift(settings.park.z)))?;
+        gate.start(fix)?;
+        gate.limits.trusted = gate.knows_position;
         Ok(gate)
     }
 
@@ -111,13 +109,10 @@ impl Gate {
     pub fn reconnect(&mut self, link: Box<dyn Link>) -> Result<()> {
         self.wire.replace_link(link);
         self.activity = Activity::Upset;
-        self.despite_stop(|gate| {
-            let (driver, fix) = drivers::connect(&mut gate.wire, &gate.limits.settings)?;
-            gate.profile = driver.profile();
-            gate.driver = driver;
-            gate.adopt(fix);
-            gate.lift(gate.limits.settings.park.z)
-        })
+        let (driver, fix) = drivers::connect(&mut self.wire, &self.limits.settings)?;
+        self.profile = driver.profile();
+        self.driver = driver;
+        self.start(fix)
     }
 
     /// What this machine can do.
@@ -231,6 +226,26 @@ impl Gate {
         self.wire.forget_transcript();
     }
 
+    /// Takes over a controller that has just connected: lifts, then homes.
+    fn start(&mut self, fix: Fix) -> Result<()> {
+        let park_height = self.limits.settings.park.z;
+        self.adopt(fix);
+        self.knows_position = fix.basis == Basis::Measured;
+        self.activity = Activity::AtRest;
+        self.despite_stop(|gate| gate.guarded(|gate| gate.lift(park_height)))?;
+        if !self.limits.settings.homing {
+            return Ok(());
+        }
+        self.guarded(|gate| {
+            gate.activity = Activity::Queued;
+            if let Some(fix) = gate.driver.home(&mut gate.wire)? {
+                gate.adopt(fix);
+                gate.knows_position = true;
+            }
+            gate.lift(park_height)
+        })
+    }
+
     fn plan(&self) -> Plan<'_> {
         Plan {
             limits: &self.limits,
@@ -337,6 +352,7 @@ impl Gate {
     fn adopt(&mut self, fix: Fix) {
         match fix.basis {
             Basis::Measured => self.origin = ArmPoint::default(),
+            Basis::MeasuredXy => self.origin = ArmXy::default().at(self.origin.z),
             Basis::Restarted => self.origin = self.trail.cautious_guess() - fix.position,
             Basis::Continued | Basis::Slipped => {}
         }

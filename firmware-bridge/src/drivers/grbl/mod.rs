@@ -7,7 +7,9 @@ mod stream;
 use std::time::Duration;
 
 use self::reply::State;
+pub(super) use self::reply::is_greeting;
 use self::setup::Setup;
+pub(super) use self::setup::firmware_name;
 use self::stream::Stream;
 use super::{BOOT_TIME, Basis, Driver, Fix, HOMING_TIME, Profile, REPLY_TIME, decimal};
 use crate::motion::{Dynamics, Step};

@@ -51,10 +51,14 @@ pub(super) fn parse(line: &str) -> Reply {
     }
 }
 
-/// Boot noise may precede a banner on its line. FluidNC's can be changed, but its boot log cannot.
-pub(in crate::drivers) fn is_banner(line: &str) -> bool {
-    let greets = line.contains("Grbl ") || line.contains("GrblHAL ");
-    (greets && !line.starts_with('[')) || line.starts_with("[MSG:INFO: FluidNC")
+/// The line printed when the controller starts to listen. Boot noise may precede it.
+pub(in crate::drivers) fn is_greeting(line: &str) -> bool {
+    (line.contains("Grbl ") || line.contains("GrblHAL ")) && !line.starts_with('[')
+}
+
+/// Any sign of a restart. FluidNC's greeting can be changed, but the log before it cannot.
+pub(super) fn is_banner(line: &str) -> bool {
+    is_greeting(line) || line.starts_with("[MSG:INFO: FluidNC")
 }
 
 /// Reads both `<Idle|MPos:1,2,3|FS:0,0>` and the older `<Idle,MPos:1,2,3,WPos:1,2,3>`.

@@ -205,8 +205,7 @@ impl Stream {
     /// Discards everything up to the banner: stale `ok`s, and the errors of a blank EEPROM.
     pub fn await_banner(&mut self, wire: &mut Wire, deadline: Duration) -> Result<Option<String>> {
         while let Some(line) = wire.line(deadline)? {
-            // FluidNC's boot log shows that it restarted, but it is not listening yet.
-            if reply::is_banner(&line) && !line.starts_with('[') {
+            if reply::is_greeting(&line) {
                 return Ok(Some(line));
             }
         }
