@@ -11,6 +11,11 @@ use crate::run::Run;
 pub const MOST_DRAWN: usize = 600;
 /// The room that the page has for the drawing, in CSS pixels.
 const PAGE_WIDTH: f64 = 1130.0;
+/// The drawing takes the greatest zoom that keeps it within this height, in CSS pixels.
+const GOOD_HEIGHT: f64 = 1100.0;
+const ZOOMS: [f64; 4] = [1.4, 1.2, 1.0, 0.85];
+/// Any smaller, and the labels could not be read.
+const LEAST_ZOOM: f64 = 0.72;
 const PORTRAIT_WIDTH: i32 = 92;
 const LANDSCAPE_WIDTH: i32 = 168;
 const LABEL_HEIGHT: i32 = 20;
@@ -48,9 +53,10 @@ impl GraphDrawing {
         let cell = cell_for(&Picture::new(run, Some(nodes.first()?.screen.frame)));
         let parents: Vec<_> =
             nodes.iter().map(|node| node.parent.filter(|&parent| parent < nodes.len())).collect();
-        // A few screens are drawn large, and many small.
-        let zoom = (20.0 / nodes.len() as f64).powf(0.2).clamp(0.62, 1.4);
-        let mut block = layout::lay_out(&parents, cell, (PAGE_WIDTH / zoom) as i32);
+        let lay_out = |zoom: f64| layout::lay_out(&parents, cell, (PAGE_WIDTH / zoom) as i32);
+        let fits = |&zoom: &f64| f64::from(lay_out(zoom).size[1]) * zoom <= GOOD_HEIGHT;
+        let zoom = ZOOMS.into_iter().find(fits).unwrap_or(LEAST_ZOOM);
+        let mut block = lay_out(zoom);
         block.placed.sort_by_key(|placed| placed.node);
         let screens = nodes.iter().zip(&block.placed).map(|(node, at)| draw(node, at, &block.placed));
         Some(Self {
