@@ -6,7 +6,7 @@ RUST_VERSION=1.95
 BUILD_PACKAGES=(build-essential ca-certificates clang curl libclang-dev libopencv-dev libssl-dev pkg-config)
 # The virtual phone draws with these fonts, and Tesseract reads the scripts that the text model lacks.
 RUN_PACKAGES=(fonts-inter fonts-roboto tesseract-ocr tesseract-ocr-chi-sim tesseract-ocr-eng tesseract-ocr-rus)
-BROWSERS=(chromium-headless-shell chromium chromium-browser google-chrome)
+BROWSERS=(chromium-headless-shell chrome-headless-shell chromium /snap/bin/chromium chromium-browser google-chrome)
 
 TARGET_DIR=$(realpath -m "${CARGO_TARGET_DIR:-target}")
 export TAPRIG=$TARGET_DIR/debug/taprig
@@ -79,11 +79,14 @@ install_rust() {
     fi
 }
 
-# Asks each for its version, because Ubuntu's chromium-browser may be a stub with no snap behind it.
-has_browser() {
+# Names a browser for taprig. Each is tried, because Ubuntu's may be a stub with no snap behind it.
+choose_browser() {
     local browser
     for browser in "${BROWSERS[@]}"; do
-        has "$browser" && timeout 60 "$browser" --version >/dev/null 2>&1 && return
+        timeout 60 "$browser" --version >/dev/null 2>&1 || continue
+        TAPRIG_CHROMIUM=$(command -v "$browser")
+        export TAPRIG_CHROMIUM
+        return 0
     done
     return 1
 }
@@ -94,7 +97,7 @@ apt_offers() {
 
 install_browser() {
     [[ -n ${TAPRIG_CHROMIUM:-} ]] && return
-    has_browser && return
+    choose_browser && return
     refresh_package_lists
     if apt_offers chromium-headless-shell; then
         install_packages chromium-headless-shell
@@ -103,12 +106,12 @@ install_browser() {
     elif has snap && [[ -S /run/snapd.socket ]]; then
         say "Installing Chromium as a snap, which is how Ubuntu ships it"
         as_root snap install chromium >&2
-        export PATH=$PATH:/snap/bin
     elif [[ $(dpkg --print-architecture) == amd64 ]]; then
         install_google_chrome
     else
         fail "this system offers no Chromium. Install one, and name it in TAPRIG_CHROMIUM."
     fi
+    choose_browser || fail "the browser that was installed does not start. Name one that does in TAPRIG_CHROMIUM."
 }
 
 install_google_chrome() {
