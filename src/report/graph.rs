@@ -11,6 +11,8 @@ pub struct Node<'a> {
     pub leads_to: BTreeSet<usize>,
     /// The screen before it on the shortest way from the start; none if no known step leads there.
     pub parent: Option<usize>,
+    /// The number of steps on that way.
+    pub depth: usize,
     pub visits: usize,
     pub isomorphic_visits: usize,
     pub findings: usize,
@@ -39,6 +41,7 @@ impl<'a> ScreenGraph<'a> {
             screen,
             leads_to: BTreeSet::new(),
             parent: None,
+            depth: 0,
             visits: 0,
             isomorphic_visits: 0,
             findings: 0,
@@ -85,6 +88,7 @@ fn choose_parents(nodes: &mut [Node]) {
             for to in fresh {
                 reached[to] = true;
                 nodes[to].parent = Some(from);
+                nodes[to].depth = nodes[from].depth + 1;
                 queue.push_back(to);
             }
         }

@@ -3,12 +3,14 @@
 use serde::Serialize;
 
 use super::graph::{Node, ScreenGraph};
-use super::layout::{self, Placed, Point};
+use super::layout::{self, Block, Point};
 use super::picture::Picture;
 use crate::run::Run;
 
 /// The most screens drawn. The rest are counted.
 pub const MOST_DRAWN: usize = 600;
+/// A branch is cut after this many layers and goes on as a tree of its own, wherever there is room.
+pub const LAYERS_PER_TREE: usize = 6;
 /// The room that the page has for the drawing, in CSS pixels.
 const PAGE_WIDTH: f64 = 1130.0;
 /// The drawing takes the greatest zoom that keeps it within this height, in CSS pixels.
@@ -23,7 +25,7 @@ const LABEL_HEIGHT: i32 = 20;
 #[derive(Serialize)]
 pub struct GraphDrawing {
     size: Point,
-    /// How much the page may enlarge it.
+    /// The scale at which the page shows it.
     zoom: f64,
     /// The size of a thumbnail and its label.
     cell: Point,
@@ -38,6 +40,8 @@ struct DrawnScreen {
     file: String,
     at: Point,
     wire: Vec<Point>,
+    /// Where it is drawn again, if its branch is cut here.
+    continued_at: Option<Point>,
     /// The cells of the screens that it leads to.
     leads_to: Vec<Point>,
     found_at_step: u32,
@@ -51,22 +55,22 @@ impl GraphDrawing {
     pub fn new(run: &Run, graph: &ScreenGraph) -> Option<Self> {
         let nodes = &graph.nodes[..graph.nodes.len().min(MOST_DRAWN)];
         let cell = cell_for(&Picture::new(run, Some(nodes.first()?.screen.frame)));
-        let parents: Vec<_> =
-            nodes.iter().map(|node| node.parent.filter(|&parent| parent < nodes.len())).collect();
-        let lay_out = |zoom: f64| layout::lay_out(&parents, cell, (PAGE_WIDTH / zoom) as i32);
-        let fits = |&zoom: &f64| f64::from(lay_out(zoom).size[1]) * zoom <= GOOD_HEIGHT;
-        let zoom = ZOOMS.into_iter().find(fits).unwrap_or(LEAST_ZOOM);
-        let mut block = lay_out(zoom);
-        block.placed.sort_by_key(|placed| placed.node);
-        let screens = nodes.iter().zip(&block.placed).map(|(node, at)| draw(node, at, &block.placed));
-        Some(Self {
-            size: block.size,
-            zoom,
-            cell,
-            label_height: LABEL_HEIGHT,
-            screens: screens.collect(),
-            left_out: graph.nodes.len() - nodes.len(),
-        })
+        let trees = Trees::new(nodes);
+        let (Block { size, placed }, zoom) = trees.lay_out(cell);
+        let screens = nodes.iter().enumerate().map(|(index, node)| DrawnScreen {
+            name: node.name(),
+            file: node.screen.frame.file(),
+            at: placed[index].at,
+            wire: placed[index].wire.clone(),
+            continued_at: trees.copies[index].map(|copy| placed[copy].at),
+            leads_to: node.leads_to.range(..nodes.len()).map(|&to| placed[to].at).collect(),
+            found_at_step: node.screen.found_at_step,
+            visits: node.visits,
+            isomorphic_visits: node.isomorphic_visits,
+            findings: node.findings,
+        });
+        let left_out = graph.nodes.len() - nodes.len();
+        Some(Self { size, zoom, cell, label_height: LABEL_HEIGHT, screens: screens.collect(), left_out })
     }
 }
 
@@ -75,16 +79,34 @@ fn cell_for(picture: &Picture) -> Point {
     [width, width * picture.height / picture.width.max(1) + LABEL_HEIGHT]
 }
 
-fn draw(node: &Node, placed: &Placed, all: &[Placed]) -> DrawnScreen {
-    DrawnScreen {
-        name: node.name(),
-        file: node.screen.frame.file(),
-        at: placed.at,
-        wire: placed.wire.clone(),
-        leads_to: node.leads_to.iter().filter_map(|&to| Some(all.get(to)?.at)).collect(),
-        found_at_step: node.screen.found_at_step,
-        visits: node.visits,
-        isomorphic_visits: node.isomorphic_visits,
-        findings: node.findings,
+/// The cells to lay out: one for each screen, and then a copy of each screen at which a branch is cut.
+struct Trees {
+    /// For each cell, the cell above it.
+    parents: Vec<Option<usize>>,
+    /// For each screen, the cell of its copy.
+    copies: Vec<Option<usize>>,
+}
+
+impl Trees {
+    fn new(nodes: &[Node]) -> Self {
+        let mut parents = vec![None; nodes.len()];
+        let mut copies = vec![None; nodes.len()];
+        for (index, node) in nodes.iter().enumerate() {
+            let Some(parent) = node.parent.filter(|&parent| parent < nodes.len()) else { continue };
+            let depth = nodes[parent].depth;
+            if depth > 0 && depth.is_multiple_of(LAYERS_PER_TREE) && copies[parent].is_none() {
+                copies[parent] = Some(parents.len());
+                parents.push(None);
+            }
+            parents[index] = copies[parent].or(Some(parent));
+        }
+        Self { parents, copies }
+    }
+
+    /// The cells' places, and the zoom that they were laid out for.
+    fn lay_out(&self, cell: Point) -> (Block, f64) {
+        let at_zoom = |zoom: f64| (layout::lay_out(&self.parents, cell, (PAGE_WIDTH / zoom) as i32), zoom);
+        let fits = |(block, zoom): &(Block, f64)| f64::from(block.size[1]) * zoom <= GOOD_HEIGHT;
+        ZOOMS.into_iter().map(at_zoom).find(fits).unwrap_or_else(|| at_zoom(LEAST_ZOOM))
     }
 }

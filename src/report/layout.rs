@@ -25,7 +25,7 @@ pub struct Placed {
     pub wire: Vec<Point>,
 }
 
-/// Nodes that have their places relative to each other. A tree's root comes first.
+/// Nodes that have their places relative to each other. In a single tree, the root comes first.
 #[derive(Debug, Default)]
 pub struct Block {
     pub size: Point,
@@ -44,7 +44,7 @@ impl Block {
     }
 }
 
-/// Places every node, given each one's parent and the size of a cell.
+/// Places every node, given each one's parent and the size of a cell. They come back in their order.
 pub fn lay_out(parents: &[Option<usize>], cell: Point, width: i32) -> Block {
     let mut forest = Forest { children: vec![Vec::new(); parents.len()], cell };
     let mut roots = Vec::new();
@@ -55,6 +55,7 @@ pub fn lay_out(parents: &[Option<usize>], cell: Point, width: i32) -> Block {
     for (tree, at) in shelve(roots.iter().map(|&root| forest.tree(root, width)).collect(), width) {
         whole.add(tree, at);
     }
+    whole.placed.sort_by_key(|placed| placed.node);
     whole
 }
 
@@ -134,8 +135,7 @@ mod tests {
     }
 
     fn assert_readable(parents: &[Option<usize>]) {
-        let mut block = lay_out(parents, CELL, WIDTH);
-        block.placed.sort_by_key(|placed| placed.node);
+        let block = lay_out(parents, CELL, WIDTH);
         assert!(block.placed.iter().map(|placed| placed.node).eq(0..parents.len()));
         assert!(block.size[0] <= WIDTH);
         for Placed { node, at, wire } in &block.placed {

@@ -7,7 +7,7 @@ use calibration::{ScreenPoint, ScreenRect};
 use tempfile::TempDir;
 
 use super::findings::MOST_SHOWN;
-use super::graph_drawing::MOST_DRAWN;
+use super::graph_drawing::{LAYERS_PER_TREE, MOST_DRAWN};
 use super::steps::STEPS_PER_PAGE;
 use crate::run::tests::{finding, info, picture, screen, tap};
 use crate::run::*;
@@ -140,12 +140,27 @@ fn a_repeated_finding_is_one_card_with_the_shortest_way_to_it() {
 }
 
 #[test]
+fn a_long_chain_of_screens_is_cut_into_parts_and_keeps_every_arrow() {
+    let links = 3 * LAYERS_PER_TREE;
+    let html = report_of(&run_of(&info(), |log| {
+        let frame = log.save_frame(&picture(40, 80))?;
+        for id in 0..=links as u32 {
+            log.add_screen(&screen(id, "", frame))?;
+            log.add_visit(&visit(id, id, id + 1))?;
+        }
+        Ok(())
+    }));
+    assert_eq!(html.matches(r#"class="wire""#).count(), links);
+    assert!(html.contains("To part 3") && html.contains(r#"id="part-3""#) && !html.contains("part 4"));
+}
+
+#[test]
 fn what_is_too_much_to_show_is_counted() {
     let html = report_of(&run_of(&info(), |log| {
         let frame = log.save_frame(&picture(40, 80))?;
         for id in 0..MOST_DRAWN as u32 + 7 {
             log.add_screen(&screen(id, "", frame))?;
-            log.add_visit(&visit(id, id, id + 1))?;
+            log.add_visit(&visit(id, 0, id))?;
         }
         (0..MOST_SHOWN + 5)
             .try_for_each(|_| log.add_incident(&Incident { rig_s: 0.0, detail: "nudge".into() }))
