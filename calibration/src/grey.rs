@@ -5,7 +5,7 @@ use opencv::imgproc;
 use opencv::prelude::*;
 
 use crate::error::MIN_SIDE;
-use crate::line::Pixel;
+use crate::line::{Pixel, quantile};
 use crate::{CalibrationError, Homography, Result};
 
 /// Refuses anything but an 8-bit BGR picture of a workable size.
@@ -42,7 +42,7 @@ pub fn resized(picture: &Mat, scale: f64) -> Result<Mat> {
 
 /// A picture of `size` whose pixels come from where `source_of` puts them in `picture`, or are black.
 pub fn warped(picture: &Mat, source_of: &Homography, size: Size) -> Result<Mat> {
-    let rows: [[f64; 3]; 3] = source_of.inverse().matrix().transpose().into();
+    let rows = source_of.inverse().rows();
     let mut result = Mat::default();
     imgproc::warp_perspective_def(picture, &mut result, &Mat::from_slice_2d(&rows)?, size)?;
     Ok(result)
@@ -87,6 +87,11 @@ impl<'a> Grey<'a> {
 
     pub fn row(&self, y: usize) -> &'a [u8] {
         &self.levels[y * self.width..][..self.width]
+    }
+
+    /// The level above `share` of the pixels, from a sample of them.
+    pub fn level_above(&self, share: f64) -> f64 {
+        quantile(self.levels.iter().step_by(11).map(|&level| f64::from(level)), share)
     }
 
     /// The level between pixels, or `None` outside the picture.

@@ -63,6 +63,11 @@ impl Homography {
         Self(other.0 * self.0)
     }
 
+    /// The matrix, row by row, as OpenCV's warps take it.
+    pub fn rows(&self) -> [[f64; 3]; 3] {
+        self.0.transpose().into()
+    }
+
     /// The map of the unit square onto `corners`, clockwise from `(0, 0)`.
     pub(crate) fn from_unit_square(corners: [[f64; 2]; 4]) -> Self {
         let [a, b, c, d] = corners.map(|[x, y]| Vector3::new(x, y, 1.0));

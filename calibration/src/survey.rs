@@ -3,7 +3,7 @@
 use opencv::core::{Mat, MatTraitConst};
 
 use crate::edge::{Step, tone_gamma};
-use crate::find::find_panel;
+use crate::find::{Evidence, find_panel};
 use crate::grey::{Grey, luma};
 use crate::line::{Line, Pixel, corners_of, is_clockwise, median, robust_weight};
 use crate::upright::upright_turns;
@@ -38,7 +38,8 @@ pub fn survey_display(
         return Ok(Some(survey.refine(DisplayView { lens, corners }, [true; 4])));
     }
     let Some(panel) = find_panel(frame)? else { return Ok(None) };
-    let view = survey.refine(DisplayView { lens, corners: panel.corners.map(CameraPoint::from) }, panel.seen);
+    let seen = panel.sides.map(|side| matches!(side.evidence, Evidence::Edge(_)));
+    let view = survey.refine(DisplayView { lens, corners: panel.corners.map(CameraPoint::from) }, seen);
     Ok(Some(view.turned(upright_turns(frame, &view)?)))
 }
 

@@ -15,6 +15,8 @@ pub struct Side<'a> {
     pub picture: Grey<'a>,
     /// The columns along the straight part of the side.
     pub columns: Range<usize>,
+    /// Whether it is a short side, where earpieces and buttons are.
+    pub is_end: bool,
     /// The phone's width in pixels, which other lengths are fractions of.
     pub unit: f64,
     /// The level of the display's highlights.
@@ -29,18 +31,28 @@ pub struct Margin {
     /// The border's level.
     pub black: f64,
     /// The first long straight edge out of the border.
-    pub edge: Option<f64>,
+    pub edge: Option<Rise>,
     /// The first row of lit symbols on black, if it comes before that edge.
     pub symbols: Option<Range<f64>>,
+}
+
+/// A straight edge from dark to bright.
+#[derive(Clone, Copy, Debug)]
+pub struct Rise {
+    pub depth: f64,
+    /// How much of the side it runs along.
+    pub share: f64,
+    /// Its height as a share of the display's highlights.
+    pub contrast: f64,
 }
 
 impl Side<'_> {
     /// The margin inside the edge of a dark body at row `body`.
     pub fn inside_body(&self, body: usize) -> Margin {
         let rows = body..body + self.rows(0.09);
-        let black = rows.clone().map(|row| self.level(row)).fold(f64::MAX, f64::min);
+        let black = rows.clone().map(|row| self.level(row, 0.5)).fold(f64::MAX, f64::min);
         // A case or a metal rim may shine outside the black glass.
-        let is_black = |row: usize| self.level(row) < black + 0.06 * self.white;
+        let is_black = |row: usize| self.level(row, 0.5) < black + 0.06 * self.white;
         let start = rows.clone().find(|&row| is_black(row)).unwrap_or(body);
         let beyond_rim =
             rows.rev().find(|&row| row > start + STEP_ROWS && is_black(row) && self.ends_rim(row));
@@ -49,10 +61,11 @@ impl Side<'_> {
 
     /// The margin outside the edge of a lit page at row `page`.
     pub fn outside_page(&self, page: usize) -> Margin {
-        let darkest = (page - self.rows(0.02)..page).min_by(|&a, &b| self.level(a).total_cmp(&self.level(b)));
-        let darkest = darkest.unwrap_or(page);
-        let black = self.level(darkest);
-        let body = (0..darkest).rev().find(|&row| self.level(row) > black + 12.0 + 0.04 * self.white);
+        let beside = (page - self.rows(0.02)..page).map(|row| (row, self.level(row, 0.5)));
+        let (darkest, black) = beside.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((page, 0.0));
+        // Symbols in a black bar have gaps between them, and whatever ends the border has none.
+        let is_beyond = |&row: &usize| self.level(row, 0.15) > black + FAINTEST_EDGE + 0.01 * self.white;
+        let body = (0..darkest).rev().find(is_beyond);
         let start = body.map_or(0, |row| (row + STEP_ROWS / 2).min(darkest));
         self.margin_from(start, body.map(|row| row as f64), black)
     }
@@ -60,11 +73,14 @@ impl Side<'_> {
     fn margin_from(&self, start: usize, body: Option<f64>, black: f64) -> Margin {
         let rows = start.saturating_sub(1)..self.picture.height / 2;
         let edge =
-            rows.clone().find(|&row| self.edge_share(row, black) > 0.2).map(|row| self.steepest_near(row));
-        let before_edge = edge.map_or(rows.end, |edge| (edge - 0.012 * self.unit) as usize);
-        let mut lit = (start + STEP_ROWS..before_edge).filter(|&row| self.has_symbols(row, start));
-        let symbols = lit.next().map(|first| {
-            let last = lit.fold(first, |last, row| if row <= last + 2 { row } else { last });
+            rows.clone().find(|&row| self.edge_share(row, black) > 0.2).map(|row| self.rise_near(row, black));
+        let before_edge = |gap: f64| edge.map_or(rows.end, |edge| (edge.depth - gap * self.unit) as usize);
+        // Anything nearer to either side of the border than a bar's padding is a glint on the rim.
+        let mut bar = start + STEP_ROWS + 1..before_edge(0.03);
+        let first = bar.find(|&row| self.has_symbols(row, row - STEP_ROWS, row - start));
+        let symbols = first.map(|first| {
+            let is_lit = |&row: &usize| self.has_symbols(row, first - STEP_ROWS, row - start);
+            let last = (first..before_edge(0.01)).take_while(is_lit).last().unwrap_or(first);
             first as f64 - 0.5..last as f64 + 0.5
         });
         Margin { body, black, edge, symbols }
@@ -74,47 +90,71 @@ impl Side<'_> {
         (share_of_width * self.unit).round() as usize
     }
 
-    fn levels(&self, row: usize) -> impl Iterator<Item = f64> {
-        self.picture.row(row)[self.columns.clone()].iter().map(|&level| f64::from(level))
+    fn levels(&self, row: usize) -> &[u8] {
+        &self.picture.row(row)[self.columns.clone()]
     }
 
-    fn level(&self, row: usize) -> f64 {
-        median(self.levels(row).step_by(4))
+    /// The level above `share` of a row.
+    fn level(&self, row: usize, share: f64) -> f64 {
+        quantile(self.levels(row).iter().step_by(4).map(|&level| f64::from(level)), share)
     }
 
-    /// The level at `row`, and how much it has risen `rows` further in, for each column.
-    fn rises(&self, row: usize, rows: usize) -> impl Iterator<Item = (f64, f64)> {
-        self.levels(row).zip(self.levels(row + rows)).map(|(outer, inner)| (outer, inner - outer))
+    /// How much brighter row `inner` is than row `outer`, column by column.
+    fn rises(&self, outer: usize, inner: usize) -> impl Iterator<Item = f64> {
+        self.levels(outer)
+            .iter()
+            .zip(self.levels(inner))
+            .map(|(&outer, &inner)| f64::from(inner) - f64::from(outer))
     }
 
     /// Whether the whole side has just fallen back into the dark.
     fn ends_rim(&self, row: usize) -> bool {
-        quantile(self.rises(row - STEP_ROWS, STEP_ROWS).map(|(_, rise)| rise), 0.75) < -FAINTEST_EDGE
+        quantile(self.rises(row - STEP_ROWS, row), 0.75) < -FAINTEST_EDGE
     }
 
     /// The share of the side that rises out of the border here, in runs longer than any lettering.
     fn edge_share(&self, row: usize, black: f64) -> f64 {
-        let is_edge = |(outer, rise): (f64, f64)| rise > FAINTEST_EDGE && outer < black + 0.25 * self.white;
-        let marks: Vec<bool> = self.rises(row, STEP_ROWS).map(is_edge).collect();
+        let is_edge =
+            |(rise, &outer): (f64, &u8)| rise > FAINTEST_EDGE && f64::from(outer) < black + 0.3 * self.white;
+        let marks: Vec<bool> = self.rises(row, row + STEP_ROWS).zip(self.levels(row)).map(is_edge).collect();
         let runs = marks.split(|&is_edge| !is_edge).map(<[bool]>::len);
-        let length: usize = runs.filter(|&run| run > self.rows(0.1)).sum();
+        let length: usize = runs.filter(|&run| run > self.rows(if self.is_end { 0.17 } else { 0.12 })).sum();
         // An earpiece or a home bar is long too, but lies only in the middle.
-        let third = marks.len() / 4;
-        let off_centre = marks[..third].iter().chain(&marks[marks.len() - third..]).filter(|&&it| it).count();
-        if off_centre > third / 3 { length as f64 / marks.len() as f64 } else { 0.0 }
+        let quarter = marks.len() / 4;
+        let off_centre =
+            marks[..quarter].iter().chain(&marks[marks.len() - quarter..]).filter(|&&it| it).count();
+        if off_centre > quarter / 2 { length as f64 / marks.len() as f64 } else { 0.0 }
     }
 
-    /// The middle of the edge whose foot was met at `row`.
-    fn steepest_near(&self, row: usize) -> f64 {
-        let steepness = |row: usize| self.rises(row, 1).map(|(_, rise)| rise.clamp(0.0, 60.0)).sum::<f64>();
-        let steepest = (row..row + 2 * STEP_ROWS).max_by(|&a, &b| steepness(a).total_cmp(&steepness(b)));
-        steepest.unwrap_or(row) as f64 + 0.5
+    /// The edge whose foot was met at row `foot`.
+    fn rise_near(&self, foot: usize, black: f64) -> Rise {
+        let steepness = |row: usize| self.rises(row, row + 1).map(|rise| rise.clamp(0.0, 60.0)).sum::<f64>();
+        let slopes = (foot..foot + 2 * STEP_ROWS).map(|row| (row, steepness(row)));
+        let row = slopes.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(foot, |(row, _)| row);
+        let before = row.saturating_sub(STEP_ROWS / 2);
+        let rises = self.rises(before, row + STEP_ROWS).filter(|&rise| rise > FAINTEST_EDGE);
+        Rise {
+            depth: row as f64 + 0.5,
+            share: self.edge_share(before, black),
+            contrast: median(rises) / self.white,
+        }
     }
 
-    /// Whether something on this row is far brighter than the border outside it, as only lit things are.
-    fn has_symbols(&self, row: usize, start: usize) -> bool {
-        let outside = row.saturating_sub(self.rows(0.05)).max(start + 1);
-        let lit = self.rises(outside, row - outside).filter(|&(_, rise)| rise > 0.3 * self.white);
-        lit.count() >= self.rows(0.012)
+    /// Whether something on `row` is as much brighter than on `outer` as only lit things are.
+    /// The row is `depth` rows inside the border.
+    fn has_symbols(&self, row: usize, outer: usize, depth: usize) -> bool {
+        let count = self.columns.len();
+        // The rim curves in at the corners, and shines.
+        let corner = self.rows(0.12).saturating_sub(3 * depth);
+        let (mut aside, mut central) = (0, 0);
+        for (column, rise) in self.rises(outer, row).enumerate().take(count - corner).skip(corner) {
+            if self.is_end && column.abs_diff(count / 2) < self.rows(0.14) {
+                central += usize::from(rise > 0.4 * self.white);
+            } else {
+                aside += usize::from(rise > 12.0 + 0.08 * self.white);
+            }
+        }
+        // Of the things in the middle, only a home bar is both bright and long.
+        aside >= self.rows(0.015) || central >= self.rows(0.2)
     }
 }

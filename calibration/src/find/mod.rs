@@ -4,6 +4,8 @@
 //! are joined into outlines, each outline is flattened and read from its border inwards, and the
 //! result that is most like a display wins.
 
+mod choice;
+mod lit;
 mod margin;
 mod panel;
 mod quads;
@@ -11,13 +13,12 @@ mod segments;
 
 use opencv::core::{Mat, MatTraitConst};
 
-use crate::grey::{brightest_channel, check_picture, resized};
+use crate::grey::{brightest_channel, check_picture, luma, resized};
 use crate::line::Pixel;
 use crate::upright::upright_turns;
-use crate::{CameraPoint, DisplayView, Homography, Lens, Result};
-use quads::{Inside, Quad};
+use crate::{CameraPoint, DisplayView, Lens, Result};
 
-pub(crate) use panel::Panel;
+pub(crate) use panel::{Evidence, Panel};
 
 /// The longer side of the working picture, in pixels.
 const WORKING_SIZE: f64 = 1200.0;
@@ -38,30 +39,14 @@ pub(crate) fn find_panel(photo: &Mat) -> Result<Option<Panel>> {
     if scale * f64::from(photo.cols().min(photo.rows())) < quads::NARROWEST {
         return Ok(None);
     }
-    let working = resized(&brightest_channel(photo)?, scale)?;
+    let colour = resized(photo, scale)?;
+    let working = brightest_channel(&colour)?;
     let outlines = quads::outlines(&segments::straight_edges(&working)?);
     let mut panels = Vec::new();
-    for outline in &outlines {
-        let panel = panel::panel_of(&working, outline)?;
-        panels.extend(panel);
+    for outline in outlines {
+        panels.extend(panel::panel_of(&working, outline)?);
     }
-    panels.retain(|panel| panel.is_lit && panel.score > 0.0 && !is_pale_body(panel, &outlines));
-    let best = panels.into_iter().max_by(|a, b| a.score.total_cmp(&b.score));
+    let Some(panel) = choice::likeliest(&working, panels)? else { return Ok(None) };
     let to_photo = |corner: Pixel| corner.add_scalar(0.5) / scale - Pixel::repeat(0.5);
-    Ok(best.map(|panel| Panel { corners: panel.corners.map(to_photo), ..panel }))
-}
-
-/// A white phone on a dark desk looks like a lit page, but has a display's black border centred in it.
-fn is_pale_body(panel: &Panel, outlines: &[Quad]) -> bool {
-    let to_panel = Homography::from_unit_square(panel.corners.map(Into::into)).inverse();
-    outlines.iter().filter(|quad| quad.inside == Inside::Darker && quad.support > 0.7).any(|quad| {
-        let corners = quad.corners.map(|corner| to_panel.apply(corner.into()));
-        let margins = |axis: usize| {
-            let places = corners.map(|corner| corner[axis]);
-            [places.into_iter().fold(1.0, f64::min), 1.0 - places.into_iter().fold(0.0, f64::max)]
-        };
-        let ([left, right], [top, bottom]) = (margins(0), margins(1));
-        let is_centred = (left - right).abs() < 0.03 && (top - bottom).abs() < 0.04;
-        is_centred && (0.01..0.1).contains(&left) && (0.01..0.17).contains(&top)
-    })
+    Ok(lit::is_lit(&luma(&colour)?, &panel)?.then(|| Panel { corners: panel.corners.map(to_photo), ..panel }))
 }

@@ -6,7 +6,7 @@ use crate::line::{Line, Pixel, corners_of, is_clockwise};
 /// The narrowest display that can be found, in pixels of the working picture.
 pub const NARROWEST: f64 = 60.0;
 /// How many outlines of each shade are worth a closer look.
-const MOST_QUADS: usize = 8;
+const MOST_QUADS: usize = 18;
 
 /// How an outline's inside compares with what is around it.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,23 +8,25 @@ use crate::line::ramp;
 use crate::symbols::{symbols, words};
 
 /// The depth of the strips in which the system draws its bars.
-const STRIP: i32 = 56;
+pub const STRIP: i32 = 56;
 
 /// How strongly a screen suggests that it is upright. Only differences between turns mean anything.
 pub fn top_evidence(screen: &Mat) -> Result<f64> {
-    let width = screen.cols();
-    let strip = |top: i32| symbols(&screen.roi(Rect::new(0, top, width, STRIP))?.try_clone()?, 24.0);
-    let (top, bottom) = (strip(0)?, strip(screen.rows() - STRIP)?);
     let mut words = words(screen)?;
     words.retain(|it| lettering(it.width, it.height) > 0.0);
-    let cues = [
-        status_bar(&top, width),
-        home_bar(&bottom, width),
-        three_buttons(&bottom, width),
-        left_alignment(&words),
-        ascenders(Grey::of(screen)?, &words),
-    ];
-    Ok(cues.iter().zip([1.5, 1.2, 1.2, 0.6, 0.4]).map(|(cue, weight)| cue * weight).sum())
+    Ok(bars_of(screen)? + 0.5 * left_alignment(&words) + 0.6 * ascenders(Grey::of(screen)?, &words))
+}
+
+/// [`system_bars`] for a whole screen.
+pub fn bars_of(screen: &Mat) -> Result<f64> {
+    let strip = |top: i32| screen.roi(Rect::new(0, top, screen.cols(), STRIP))?.try_clone();
+    system_bars(&strip(0)?, &strip(screen.rows() - STRIP)?)
+}
+
+/// How much the strips at a screen's top and bottom look like its status bar and its navigation bar.
+pub fn system_bars(top: &Mat, bottom: &Mat) -> Result<f64> {
+    let (width, top, bottom) = (top.cols(), symbols(top, 24.0)?, symbols(bottom, 24.0)?);
+    Ok(1.5 * status_bar(&top, width) + 1.2 * home_bar(&bottom, width).max(three_buttons(&bottom, width)))
 }
 
 /// The length of a box if it is shaped like a word, and otherwise 0.
@@ -48,7 +50,9 @@ fn status_bar(marks: &[Rect], width: i32) -> f64 {
             * ramp(in_row(width - 80, width - 3), 8.0, 36.0)
             * ramp(in_row(width - 42, width - 3), 0.0, 8.0)
             + 0.3 * ramp(in_row(3, 70), 4.0, 20.0);
-        ends * ramp(f64::from(middle), 60.0, 16.0) * ramp(above, 160.0, 40.0)
+        // A tab bar's labels also reach both ends, but weigh the same at each.
+        let is_lopsided = ramp((in_row(width - 100, width) - in_row(0, 100)).abs(), -40.0, 12.0);
+        ends * is_lopsided * ramp(f64::from(middle), 60.0, 16.0) * ramp(above, 160.0, 40.0)
     };
     (6..34).map(row_score).fold(0.0, f64::max)
 }

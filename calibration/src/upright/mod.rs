@@ -7,10 +7,11 @@ use opencv::core::{Mat, MatTraitConst};
 use crate::grey::{luma, resized, turned};
 use crate::symbols::words;
 use crate::{DisplayView, Rectifier, Result};
+pub(crate) use cues::{STRIP, system_bars};
 use cues::{lettering, top_evidence};
 
 /// The display's shorter side while it is examined, in pixels.
-const WIDTH: i32 = 320;
+pub(crate) const WIDTH: i32 = 320;
 /// The length of lettering that shows its direction, in pixels: two or three words.
 const ENOUGH_LETTERING: f64 = 70.0;
 /// The lead in evidence that one end needs over the other to be called the top.
