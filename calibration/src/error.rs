@@ -1,5 +1,7 @@
 //! What can go wrong in this crate.
 
+use crate::chessboard::FEWEST_VIEWS;
+
 /// A failure whose message names the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
 pub enum CalibrationError {
@@ -27,6 +29,39 @@ pub enum CalibrationError {
          Give four points inside the picture, clockwise from the top left of the upright screen"
     )]
     BadCorners,
+    /// A chessboard's size could not be read.
+    #[error("give the board as inner corners across and down, each from 3 to 30, such as 9x6")]
+    BadBoard,
+    /// Photos of a chessboard differ in size.
+    #[error("the photos differ in size. Take them all with the rig's camera, at the size that it runs at")]
+    MixedSizes,
+    /// Too few photos show the whole chessboard in different places.
+    #[error(
+        "the whole board was found in {found} different places, and at least {FEWEST_VIEWS} are needed. \
+         Move it between photos, keep all of it in view, and check its count of inner corners"
+    )]
+    TooFewViews {
+        /// How many could be used.
+        found: usize,
+    },
+    /// The chessboard faces the same way in every photo.
+    #[error(
+        "the board faces the same way in every photo, within {tilt_deg:.0}°. \
+         Add photos with it tilted by about 30° towards each side"
+    )]
+    SimilarViews {
+        /// The largest angle between two of the boards.
+        tilt_deg: f64,
+    },
+    /// No lens explains the photos.
+    #[error(
+        "no lens fits these photos: the error is {error_px:.1} pixels. \
+         Stick the board to something flat, hold it still and turn autofocus off"
+    )]
+    BadLensFit {
+        /// The root mean square error of the best fit.
+        error_px: f64,
+    },
 }
 
 /// The shortest side of a picture that can be worked on, in pixels.

@@ -86,10 +86,6 @@ impl Homography {
         Self(matrix)
     }
 
-    pub(crate) fn matrix(&self) -> &Matrix3<f64> {
-        &self.0
-    }
-
     /// Brings points to the origin and to unit spread, which keeps the fit well conditioned.
     fn normalising(points: impl ExactSizeIterator<Item = [f64; 2]> + Clone) -> Option<Self> {
         let count = points.len() as f64;

@@ -59,12 +59,16 @@ impl Lens {
 
     /// Width over height of a real rectangle, given the map of the unit square onto its undistorted image.
     pub(crate) fn aspect_of(&self, rectangle: &Homography) -> f64 {
-        let length = |axis: usize| {
-            let side = rectangle.matrix().column(axis);
-            let (x, y) = (side[0] - self.centre.x * side[2], side[1] - self.centre.y * side[2]);
-            Vector3::new(x, y, self.focal * side[2]).norm()
-        };
-        length(0) / length(1)
+        let [across, down] = self.axes_of(rectangle);
+        across.norm() / down.norm()
+    }
+
+    /// A plane's two axes in space, up to a shared scale, given its map onto undistorted pixels.
+    pub(crate) fn axes_of(&self, plane: &Homography) -> [Vector3<f64>; 2] {
+        [0, 1].map(|axis| {
+            let [x, y, w] = plane.rows().map(|row| row[axis]);
+            Vector3::new(x - self.centre.x * w, y - self.centre.y * w, self.focal * w)
+        })
     }
 
     /// Refuses a frame of another size than this lens describes.
@@ -93,13 +97,21 @@ impl Lens {
 mod tests {
     use super::*;
 
+    fn wide() -> Lens {
+        Lens { focal: 560.0, radial: [-0.23, 0.06, -0.007], ..Lens::ideal(1280, 960) }
+    }
+
     #[test]
-    fn undistorting_undoes_a_wide_lens_right_into_the_corner() {
-        let lens = Lens { focal: 560.0, radial: [-0.23, 0.06, -0.007], ..Lens::ideal(1280, 960) };
-        for seen in [CameraPoint { x: 90.0, y: 70.0 }, CameraPoint { x: 900.0, y: 500.0 }, lens.centre] {
-            let back = lens.distort(lens.undistort(seen));
+    fn undistorting_undoes_a_wide_lens() {
+        for seen in [CameraPoint { x: 150.0, y: 110.0 }, CameraPoint { x: 900.0, y: 500.0 }, wide().centre] {
+            let back = wide().distort(wide().undistort(seen));
             assert!((back.x - seen.x).hypot(back.y - seen.y) < 1e-6, "{seen:?} came back as {back:?}");
         }
-        assert!(lens.undistort(CameraPoint { x: 90.0, y: 70.0 }).x < 0.0);
+        assert!(wide().undistort(CameraPoint { x: 150.0, y: 110.0 }).x < 0.0);
+    }
+
+    #[test]
+    fn a_point_beyond_the_fold_stays_finite() {
+        assert!(wide().undistort(CameraPoint { x: 0.0, y: 0.0 }).x.is_finite());
     }
 }

@@ -1,5 +1,6 @@
 //! The geometry between a camera, a display and an arm: maths on images and points. It drives nothing.
 
+mod chessboard;
 mod edge;
 mod error;
 mod find;
@@ -14,6 +15,7 @@ mod track;
 mod upright;
 mod view;
 
+pub use chessboard::{Board, BoardView, LensFit};
 pub use error::{CalibrationError, Result};
 pub use find::find_display;
 pub use frames::{CameraPoint, ScreenPoint, ScreenRect};

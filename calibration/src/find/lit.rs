@@ -1,6 +1,6 @@
 //! Tells a lit display from the reflections in a dark one.
 
-use opencv::core::{Mat, Size};
+use opencv::core::{Mat, Rect, Size};
 
 use super::Panel;
 use crate::grey::{Grey, warped};
@@ -24,6 +24,13 @@ pub fn is_lit(photo: &Mat, panel: &Panel) -> Result<bool> {
     let (levels, room) = (Grey::of(&display)?, Grey::of(photo)?.level_above(0.8));
     let black = median(panel.sides.iter().map(|side| side.black));
     let is_blank_page = levels.level_above(0.3) > (black + 80.0).max(0.9 * room);
-    let symbols = symbols(&display, 20.0 + 0.15 * room)?.len();
-    Ok(is_blank_page || symbols >= 8 && levels.level_above(0.997) > 0.55 * room || symbols >= 40)
+    let mut symbols = symbols(&display, 14.0 + 0.15 * room)?;
+    symbols.retain(|it| it.x > 0 && it.br().x < SIZE.width);
+    let is_bright = |area: &&Rect| {
+        let rows =
+            (area.y..area.br().y).map(|y| &levels.row(y as usize)[area.x as usize..area.br().x as usize]);
+        rows.flatten().any(|&level| f64::from(level) > 0.68 * room)
+    };
+    let bright = symbols.iter().filter(is_bright).count();
+    Ok(is_blank_page || bright >= 7 || symbols.len() >= 45)
 }
