@@ -3,5 +3,6 @@
 mod cli;
 
 fn main() -> std::process::ExitCode {
+    taprig::vision::runtime::forbid_telemetry();
     cli::main()
 }

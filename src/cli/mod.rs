@@ -1,6 +1,7 @@
 //! The command line. Each command composes the library and holds no logic.
 
 mod failure;
+mod images;
 mod output;
 mod report;
 

@@ -1,0 +1,10 @@
+//! What is on a screen: its widgets, its text, and which screen it is.
+//!
+//! A screen is an upright 8-bit BGR image: a screenshot, or a rectified camera frame.
+
+mod error;
+pub mod image_file;
+pub mod runtime;
+
+pub use error::VisionError;
+pub use runtime::Runtime;
