@@ -74,3 +74,12 @@ fn a_frozen_app_ignores_touches_until_it_is_left_and_reopened() {
     user.wait(ms(1000));
     assert!(user.sees("Popular this week"));
 }
+
+#[test]
+fn a_host_that_falls_behind_simulated_time_does_not_crash_the_app() {
+    let mut user = User::new(Shell::Ios, AppSource::HealthyDemo);
+    std::thread::sleep(Duration::from_secs(6));
+    relaunch(&mut user);
+    user.tap_text("Offers");
+    assert_eq!((user.screen().as_str(), user.phone.truth().crashes), ("/#offers", 0));
+}

@@ -106,7 +106,7 @@ impl WebApp {
             seed,
             panel,
             area: panel.safe_area(),
-            contact: touch::Contact::new(),
+            contact: touch::Contact::default(),
             clock: Duration::ZERO,
             stepped_to: Duration::ZERO,
             state: PageState::default(),

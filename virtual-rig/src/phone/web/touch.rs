@@ -15,8 +15,11 @@ use crate::phone::{Gesture, Shell};
 const MOVE_INTERVAL: Duration = Duration::from_millis(50);
 /// The browser's own flings run on real time. Told of this pause before each lift, it starts none.
 const FEIGNED_REST: Duration = Duration::from_millis(150);
+/// Chromium's renderer aborts on a touch stamped before its document began, so stamps run ahead of real time.
+const STAMP_LEAD: Duration = Duration::from_secs(3600);
 
 /// What the browser has been told of the finger.
+#[derive(Default)]
 pub struct Contact {
     /// The Unix time that the browser takes for the start of the page's clock.
     epoch: Duration,
@@ -29,9 +32,13 @@ pub struct Contact {
 }
 
 impl Contact {
-    pub fn new() -> Self {
-        let epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
-        Self { epoch, last_told: Duration::ZERO, untold_move: None, spent: false, down: false }
+    /// The Unix time to put on an event, which keeps its simulated distance from the one before.
+    fn stamp(&mut self, clock: Duration) -> f64 {
+        let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        if self.epoch + clock < now {
+            self.epoch = now + STAMP_LEAD;
+        }
+        (self.epoch + clock).as_secs_f64()
     }
 }
 
@@ -80,7 +87,7 @@ impl WebApp {
         self.contact.last_told = self.clock;
         self.contact.down = at.is_some() || self.tab.dialog.is_some();
         let points: Vec<Value> = at.iter().map(|at| json!({"x": at.x, "y": at.y})).collect();
-        let timestamp = (self.contact.epoch + self.clock).as_secs_f64();
+        let timestamp = self.contact.stamp(self.clock);
         self.stale = true;
         let event = json!({"type": kind, "touchPoints": points, "timestamp": timestamp});
         self.tab.call("Input.dispatchTouchEvent", event).map(drop)
