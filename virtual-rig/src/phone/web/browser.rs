@@ -18,8 +18,14 @@ use tempfile::TempDir;
 use crate::phone::geometry::PIXELS_PER_POINT;
 use crate::phone::{PhoneError, Shell};
 
-const PROGRAMS: [&str; 5] =
-    ["chromium-headless-shell", "chrome-headless-shell", "chromium", "chromium-browser", "google-chrome"];
+const PROGRAMS: [&str; 6] = [
+    "chromium-headless-shell",
+    "chrome-headless-shell",
+    "chromium",
+    "/snap/bin/chromium",
+    "chromium-browser",
+    "google-chrome",
+];
 /// Chromium reads messages from descriptor 3 and writes to 4.
 const REDIRECT: &str = r#"exec "$0" "$@" 3<&0 4>&1 </dev/null >/dev/null"#;
 const FLAGS: &str = "--headless --remote-debugging-pipe --no-first-run --no-proxy-server --mute-audio \
