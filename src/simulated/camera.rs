@@ -24,7 +24,8 @@ impl SimulatedCamera {
     /// The newest frame that has arrived, once one seems to have been exposed after `time`.
     fn await_frame(&self, rig: &mut VirtualRig, time: Duration, deadline: Duration) -> Option<Frame> {
         let (period, delay) = (rig.camera().spec().frame_period, rig.camera().spec().delay);
-        let arrived_by = |moment: Duration| moment.checked_sub(delay).map(|late| late.div_duration_f64(period));
+        let arrived_by =
+            |moment: Duration| moment.checked_sub(delay).map(|late| late.div_duration_f64(period));
         let first_wanted = arrived_by(time + self.assumed_delay).map_or(0, |count| (count + 1e-6) as u32 + 1);
         let newest = arrived_by(rig.now()).map_or(0, |count| count as u32);
         let exposure = period * first_wanted.max(newest);

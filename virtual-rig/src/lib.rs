@@ -18,6 +18,7 @@ mod rig_toml;
 mod robot;
 mod stage;
 mod stylus;
+pub mod transcript;
 mod truth;
 mod wire;
 

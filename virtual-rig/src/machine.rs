@@ -5,7 +5,11 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use crate::controller::{Controller, Port};
+use crate::firmware::dobot::Dobot;
+use crate::firmware::feetech::So101;
 use crate::firmware::grbl::{Dialect, Grbl, Settings, settings};
+use crate::firmware::marlin::{Marlin, Model};
+use crate::firmware::uarm::Uarm;
 use crate::firmware::{Firmware, Vector};
 use crate::mechanics::{Frame, Linkage, Pen, Switches};
 use crate::names::{UnknownName, parse_name};
@@ -30,10 +34,24 @@ pub enum Machine {
     FluidNc,
     /// Tapster 3: a delta robot that speaks FluidNC's GRBL.
     Tapster,
+    /// A 3D printer with stock Marlin 2.0.5. Its Z switch is at the bed, under the phone.
+    Marlin,
+    /// Rotrics DexArm.
+    DexArm,
+    /// Dobot Magician.
+    Dobot,
+    /// uArm Swift Pro.
+    Uarm,
+    /// SO-101. It powers up limp, and sinks to the table beside the phone.
+    So101,
 }
 
-const ARDUINO: Port =
-    Port { baud: 115_200, framing: Framing::Lines, reboots_on_open: true, boot_time: Duration::from_millis(1500) };
+const ARDUINO: Port = Port {
+    baud: 115_200,
+    framing: Framing::Lines,
+    reboots_on_open: true,
+    boot_time: Duration::from_millis(1500),
+};
 const NATIVE_USB: Port = Port { reboots_on_open: false, boot_time: Duration::from_millis(300), ..ARDUINO };
 
 const GANTRY: Frame = Frame {
@@ -60,6 +78,31 @@ const DELTA: Frame = Frame {
     centre: [0.0, 0.0],
     ..GANTRY
 };
+const PRINTER: Frame = Frame {
+    switches: Switches::AtMinimum([0.0, 0.0, -13.0]),
+    x_range: [0.0, 200.0],
+    y_range: [0.0, 200.0],
+    park: [0.0, 100.0, 0.0],
+    centre: [110.0, 100.0],
+    ..GANTRY
+};
+/// Parked swung aside, beyond one end of the phone.
+const ARM: Frame = Frame {
+    linkage: Linkage::Jointed,
+    x_range: [145.0, 285.0],
+    y_range: [-125.0, 125.0],
+    park: [150.0, 120.0, 15.0],
+    centre: [215.0, 0.0],
+    ..GANTRY
+};
+/// Y is forward, and the glass is well under the home pose.
+const DEXARM: Frame = Frame {
+    x_range: [-125.0, 125.0],
+    y_range: [230.0, 370.0],
+    park: [-120.0, 235.0, -40.0],
+    centre: [0.0, 300.0],
+    ..ARM
+};
 
 impl Machine {
     /// Every machine, with its name on the command line.
@@ -72,6 +115,11 @@ impl Machine {
         ("grblhal", Self::GrblHal),
         ("fluidnc", Self::FluidNc),
         ("tapster", Self::Tapster),
+        ("marlin", Self::Marlin),
+        ("dexarm", Self::DexArm),
+        ("dobot", Self::Dobot),
+        ("uarm", Self::Uarm),
+        ("so101", Self::So101),
     ];
 
     /// Every machine.
@@ -81,7 +129,14 @@ impl Machine {
 
     /// Its `kind` in rig.toml.
     pub(crate) fn kind(self) -> &'static str {
-        "grbl"
+        match self {
+            Self::Marlin => "marlin",
+            Self::DexArm => "dexarm",
+            Self::Dobot => "dobot",
+            Self::Uarm => "uarm",
+            Self::So101 => "so101",
+            _ => "grbl",
+        }
     }
 
     /// Whether it is found where the last run left it, give or take a few mm, rather than exactly at `park`.
@@ -96,12 +151,19 @@ impl Machine {
             Self::GrblPen | Self::GrblServo => Frame { pen: Some(Pen::Servo), ..GANTRY },
             Self::GrblSolenoid => Frame { pen: Some(Pen::Solenoid), ..GANTRY },
             Self::Tapster => DELTA,
+            Self::Marlin => PRINTER,
+            Self::DexArm => DEXARM,
+            Self::Dobot => Frame { park: [150.0, 120.0, -40.0], ..ARM },
+            Self::Uarm | Self::So101 => ARM,
         }
     }
 
     pub(crate) fn port(self) -> Port {
         match self {
-            Self::GrblHal | Self::Tapster => NATIVE_USB,
+            Self::GrblHal | Self::Tapster | Self::DexArm => NATIVE_USB,
+            Self::Marlin => Port { baud: 250_000, ..ARDUINO },
+            Self::Dobot => Port { framing: Framing::Packets, ..NATIVE_USB },
+            Self::So101 => Port { baud: 1_000_000, framing: Framing::Packets, ..NATIVE_USB },
             _ => ARDUINO,
         }
     }
@@ -116,11 +178,20 @@ impl Machine {
         match self {
             Self::Grbl | Self::GrblPen => Box::new(grbl(Dialect::Grbl, reference_settings())),
             Self::GrblHoming => Box::new(grbl(Dialect::Grbl, homing_settings())),
-            Self::GrblServo => Box::new(grbl(Dialect::Legacy, reference_settings().with(settings::REPORT_MASK, 3.0))),
+            Self::GrblServo => {
+                Box::new(grbl(Dialect::Legacy, reference_settings().with(settings::REPORT_MASK, 3.0)))
+            }
             Self::GrblSolenoid => Box::new(grbl(Dialect::Grbl, second_hand_settings())),
-            Self::GrblHal => Box::new(grbl(Dialect::Hal, homing_settings().with(settings::REPORT_MASK, 511.0))),
+            Self::GrblHal => {
+                Box::new(grbl(Dialect::Hal, homing_settings().with(settings::REPORT_MASK, 511.0)))
+            }
             Self::FluidNc => Box::new(grbl(Dialect::FluidNc, reference_settings())),
             Self::Tapster => Box::new(grbl(Dialect::FluidNc, delta_settings()).with_absolute_position()),
+            Self::Marlin => Box::new(Marlin::new(Model::Printer, park)),
+            Self::DexArm => Box::new(Marlin::new(Model::DexArm, park)),
+            Self::Dobot => Box::new(Dobot::new(park)),
+            Self::Uarm => Box::new(Uarm::new(park)),
+            Self::So101 => Box::new(So101::parked()),
         }
     }
 }

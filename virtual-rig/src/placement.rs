@@ -30,5 +30,6 @@ pub(crate) fn near_display(phone: &PhonePose, at_mm: [f64; 2], margin_mm: f64) -
 
 /// The world height of the glass under a point, if the phone is there.
 pub(crate) fn glass_under(phone: &PhonePose, point: Vector) -> Option<f64> {
-    near_display(phone, phone.world_to_display(point.x, point.y), BEZEL_MM).then(|| phone.glass_z(point.x, point.y))
+    near_display(phone, phone.world_to_display(point.x, point.y), BEZEL_MM)
+        .then(|| phone.glass_z(point.x, point.y))
 }

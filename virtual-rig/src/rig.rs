@@ -74,7 +74,12 @@ impl VirtualRig {
         let shell = if matches!(app, AppSource::Recorded(_)) { Shell::Android } else { shell };
         let phone = Phone::new(PhoneSpec { shell, app, seed, slow_loading })?;
         let robot = Robot::over(phone.display_mm(), digitiser, machine, seed);
-        Ok(Self { robot, stage: Stage::new(phone, Camera::new(camera, seed), seed), shell, scheduled: Vec::new() })
+        Ok(Self {
+            robot,
+            stage: Stage::new(phone, Camera::new(camera, seed), seed),
+            shell,
+            scheduled: Vec::new(),
+        })
     }
 
     /// The time since power-on.
@@ -122,7 +127,9 @@ impl VirtualRig {
     pub fn rig_toml(&self, port: &str, camera_source: &str) -> String {
         let os = if matches!(self.shell, Shell::Ios) { "ios" } else { "android" };
         let navigation = if self.stage.phone.navigation_buttons() { "buttons" } else { "gestures" };
-        self.robot.machine_toml(port) + "\n" + &rig_toml::camera_and_phone_tables(camera_source, os, navigation)
+        self.robot.machine_toml(port)
+            + "\n"
+            + &rig_toml::camera_and_phone_tables(camera_source, os, navigation)
     }
 
     /// The machine, for its true poses.

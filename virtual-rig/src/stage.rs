@@ -6,11 +6,11 @@ use opencv::core::Mat;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use crate::Fault;
 use crate::fault::{NUDGE_DEG, NUDGE_MM};
 use crate::optics::{ArmPose, Camera, PhonePose, Scene};
 use crate::phone::{Phone, TouchEvent};
 use crate::placement::any_direction;
-use crate::Fault;
 
 /// What a robot has done since it was last asked.
 pub struct Progress {

@@ -93,8 +93,12 @@ impl Stylus {
         self.truth.touches.push(Touch::begin(now, at_mm, phone.display_mm));
         let random = &mut self.random;
         let (error_mm, lost) = match self.digitiser {
-            Digitiser::Reference => (Vector2::from_fn(|_, _| 0.2 * random.sample::<f64, _>(StandardNormal)), false),
-            Digitiser::Cheap => (Vector2::from_fn(|_, _| random.random_range(-1.0..1.0)), random.random_bool(0.01)),
+            Digitiser::Reference => {
+                (Vector2::from_fn(|_, _| 0.2 * random.sample::<f64, _>(StandardNormal)), false)
+            }
+            Digitiser::Cheap => {
+                (Vector2::from_fn(|_, _| random.random_range(-1.0..1.0)), random.random_bool(0.01))
+            }
         };
         Contact { sensed_since: None, lost, error_mm, reported: None, dragged_mm: 0.0 }
     }
@@ -111,7 +115,8 @@ impl Stylus {
             contact.sensed_since = None;
             return self.release(contact, now);
         }
-        let seen = [0, 1].map(|axis| (at_mm[axis] + contact.error_mm[axis]).clamp(0.0, phone.display_mm[axis]));
+        let seen =
+            [0, 1].map(|axis| (at_mm[axis] + contact.error_mm[axis]).clamp(0.0, phone.display_mm[axis]));
         let phase = match contact.reported {
             None if now - *contact.sensed_since.get_or_insert(now) >= TIME_TO_REGISTER => Phase::Down,
             Some((time, before)) if now - time >= SCAN_PERIOD && before != seen => Phase::Move,
@@ -134,6 +139,7 @@ impl Stylus {
         let Some(mut contact) = self.contact.take() else { return };
         self.release(&mut contact, now);
         self.last_clear = tip;
-        self.truth.missed_touches += self.truth.touches.last().map_or(0, |touch| usize::from(!touch.registered));
+        self.truth.missed_touches +=
+            self.truth.touches.last().map_or(0, |touch| usize::from(!touch.registered));
     }
 }

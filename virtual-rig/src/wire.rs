@@ -42,7 +42,8 @@ impl Wire {
         let Some(mishap) = self.mishap.take_if(|_| bytes.len() > 1) else {
             return self.waiting.extend(bytes);
         };
-        let line_end = bytes.iter().position(|&byte| byte == b'\n').filter(|_| self.framing == Framing::Lines);
+        let line_end =
+            bytes.iter().position(|&byte| byte == b'\n').filter(|_| self.framing == Framing::Lines);
         let (message, rest) = bytes.split_at(line_end.map_or(bytes.len(), |end| end + 1));
         if let Mishap::Garbled = mishap {
             let mut message = message.to_vec();

@@ -1,7 +1,14 @@
 //! Emulated controllers. Each speaks its real wire protocol and turns motors; none knows of the phone.
 
+pub(crate) mod dobot;
+pub(crate) mod feetech;
 pub(crate) mod grbl;
+mod links;
+pub(crate) mod marlin;
+mod number;
+mod packet;
 mod planner;
+pub(crate) mod uarm;
 
 use std::time::Duration;
 
@@ -53,4 +60,9 @@ pub(crate) trait Firmware: Send {
     /// Runs for one [`TICK`].
     fn tick(&mut self, board: &mut Board);
     fn drive(&self) -> Drive;
+}
+
+/// `base`, with each axis that has a word replaced by what `meaning` makes of the word.
+fn merge(base: Vector, words: [Option<f64>; 3], meaning: impl Fn(usize, f64) -> f64) -> Vector {
+    Vector::from_fn(|axis, _| words[axis].map_or(base[axis], |value| meaning(axis, value)))
 }

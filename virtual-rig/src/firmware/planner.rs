@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 
-use super::{TICK, Vector};
+use super::{Drive, TICK, Vector};
 
 /// Distances below this, in mm, count as nothing.
 const NEGLIGIBLE_MM: f64 = 1e-7;
+/// Steps are prepared ahead, so that a hold takes this long to bite. GRBL's recordings show about 40 ms.
+const HOLD_LAG_TICKS: u32 = 40;
 
 /// What the motors are allowed.
 #[derive(Clone, Copy)]
@@ -14,6 +16,18 @@ pub(super) struct Limits {
     pub acceleration_mm_s2: Vector,
     pub junction_deviation_mm: f64,
     pub steps_per_mm: Vector,
+}
+
+impl Limits {
+    /// The same on each axis, with steps too fine to matter.
+    pub fn even(speed_mm_s: f64, acceleration_mm_s2: f64) -> Self {
+        Self {
+            speed_mm_s: Vector::repeat(speed_mm_s),
+            acceleration_mm_s2: Vector::repeat(acceleration_mm_s2),
+            junction_deviation_mm: 0.02,
+            steps_per_mm: Vector::repeat(1000.0),
+        }
+    }
 }
 
 /// How fast a move is asked to go.
@@ -44,12 +58,20 @@ pub(super) struct Planner {
     /// Motor position minus `position`: all that redefining the position has hidden.
     hidden: Vector,
     speed: f64,
-    holding: bool,
+    /// During a hold, how many ticks are left until braking begins.
+    brakes_in: Option<u32>,
 }
 
 impl Planner {
     pub fn new(limits: Limits, position: Vector) -> Self {
-        Self { limits, blocks: VecDeque::new(), position, hidden: Vector::zeros(), speed: 0.0, holding: false }
+        Self {
+            limits,
+            blocks: VecDeque::new(),
+            position,
+            hidden: Vector::zeros(),
+            speed: 0.0,
+            brakes_in: None,
+        }
     }
 
     /// The step counters, in mm.
@@ -79,20 +101,27 @@ impl Planner {
         self.speed
     }
 
-    pub fn in_rapid(&self) -> bool {
-        self.blocks.front().is_some_and(|block| block.rapid)
+    pub fn drive(&self) -> Drive {
+        let rapid = self.blocks.front().is_some_and(|block| block.rapid);
+        Drive { motors: self.motors(), pen_output: 0.0, rapid }
+    }
+
+    /// Turns the motors without the counters' noticing.
+    pub fn drift(&mut self, by: Vector) {
+        self.hidden += by;
     }
 
     /// While held, the head brakes and stays still, and the queue is kept.
     pub fn set_hold(&mut self, holding: bool) {
-        self.holding = holding;
+        let lag = if self.speed > 0.0 { HOLD_LAG_TICKS } else { 0 };
+        self.brakes_in = holding.then(|| self.brakes_in.unwrap_or(lag));
     }
 
     /// Stops without braking and forgets the queue.
     pub fn abort(&mut self) {
         self.blocks.clear();
         self.speed = 0.0;
-        self.holding = false;
+        self.brakes_in = None;
     }
 
     /// Stops, and sets the counters without turning a motor.
@@ -127,13 +156,19 @@ impl Planner {
         self.look_ahead();
     }
 
+    pub fn push_path(&mut self, points: Vec<Vector>, pace: Pace) {
+        points.into_iter().for_each(|point| self.push(point, pace));
+    }
+
     /// Moves on by one tick.
     pub fn tick(&mut self) {
         let mut seconds = TICK.as_secs_f64();
-        while seconds > 0.0 && !(self.holding && self.speed == 0.0) {
+        let braking = self.brakes_in.is_some_and(|ticks| ticks == 0 || self.speed == 0.0);
+        self.brakes_in = self.brakes_in.map(|ticks| ticks.saturating_sub(1));
+        while seconds > 0.0 && !(braking && self.speed == 0.0) {
             let exit_speed = self.blocks.get(1).map_or(0.0, |next| next.entry_speed);
             let Some(block) = self.blocks.front_mut() else { return };
-            let phase = if self.holding { block.brake(self.speed) } else { block.plan(self.speed, exit_speed) };
+            let phase = if braking { block.brake(self.speed) } else { block.plan(self.speed, exit_speed) };
             let spent = phase.seconds.min(seconds);
             let speed = if spent < phase.seconds {
                 self.speed + (phase.end_speed - self.speed) * spent / phase.seconds
@@ -263,7 +298,7 @@ mod tests {
         (0..300).for_each(|_| planner.tick());
         planner.set_hold(true);
         (0..1000).for_each(|_| planner.tick());
-        assert_eq!(planner.position().x, 45.0);
+        assert_eq!(planner.position().x, 51.0, "33.75 mm run, 6 in the lag and 11.25 braking");
         planner.set_hold(false);
         (0..1000).for_each(|_| planner.tick());
         assert_eq!(planner.position().x, 100.0);

@@ -70,7 +70,16 @@ impl Mechanics {
         let mount = Mount::new(&frame, phone, random);
         let warp = (frame.linkage != Linkage::Gantry).then(|| Warp::new(phone, mount.towards_base(), random));
         let park = frame.park.into();
-        Self { frame, mount, warp, slip: Vector::zeros(), belts: park, head: park, pen_drop: 0.0, pen_lowering: false }
+        Self {
+            frame,
+            mount,
+            warp,
+            slip: Vector::zeros(),
+            belts: park,
+            head: park,
+            pen_drop: 0.0,
+            pen_lowering: false,
+        }
     }
 
     /// Follows the motors for one tick. False if nothing moved.
@@ -135,7 +144,8 @@ impl Mechanics {
             return belts;
         }
         let Frame { x_range, y_range, park, .. } = self.frame;
-        let clamp = |value: f64, [low, high]: [f64; 2]| value.clamp(low - OVERTRAVEL_MM, high + OVERTRAVEL_MM);
+        let clamp =
+            |value: f64, [low, high]: [f64; 2]| value.clamp(low - OVERTRAVEL_MM, high + OVERTRAVEL_MM);
         let z_range = [park[2] - 10.0, park[2] + 20.0];
         Vector::new(clamp(belts.x, x_range), clamp(belts.y, y_range), clamp(belts.z, z_range))
     }

@@ -25,7 +25,8 @@ impl Mount {
             Linkage::Gantry => (Vector::from(frame.park).xy(), 0.0, random.random()),
             Linkage::Delta => (Vector::from(frame.park).xy(), 0.0, false),
         };
-        let base_deg = side_deg + 180.0 * f64::from(random.random_range(0..2)) + random.random_range(-3.0..3.0);
+        let base_deg =
+            side_deg + 180.0 * f64::from(random.random_range(0..2)) + random.random_range(-3.0..3.0);
         let towards_base = Rotation2::new(base_deg.to_radians()) * Vector2::x();
         let mirror = Matrix2::new(1.0, 0.0, 0.0, if mirrored { -1.0 } else { 1.0 });
         let unturned = mirror * (base - centre);

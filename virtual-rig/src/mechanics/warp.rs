@@ -48,7 +48,8 @@ impl Warp {
 
     fn worst_non_affine_mm(&self, phone: &PhonePose) -> f64 {
         let [width, height] = phone.display_mm;
-        let on_display = |index: u8| [f64::from(index % 9) / 8.0 * width, f64::from(index / 9) / 16.0 * height];
+        let on_display =
+            |index: u8| [f64::from(index % 9) / 8.0 * width, f64::from(index / 9) / 16.0 * height];
         let points: Vec<_> =
             (0..9 * 17).map(|index| Vector::from(phone.display_to_world(on_display(index))).xy()).collect();
         let affine = DMatrix::from_fn(points.len(), 3, |row, column| points[row].push(1.0)[column]);

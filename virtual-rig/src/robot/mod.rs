@@ -93,6 +93,11 @@ impl Robot {
         self.check_cable().map(|()| self.controller.open_port())
     }
 
+    /// False while the cable is pulled.
+    pub fn is_plugged_in(&self) -> bool {
+        !self.cable_pulled
+    }
+
     /// Bytes from the host. They reach the controller at the line's speed.
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.check_cable().map(|()| self.controller.from_host.send(bytes))
@@ -127,7 +132,11 @@ impl Robot {
             }
             Fault::PushedArm => self.mechanics.slip_by(direction * 8.0),
             Fault::NudgedPhone => {
-                self.nudge_phone(direction.x * NUDGE_MM, direction.y * NUDGE_MM, NUDGE_DEG.copysign(direction.x));
+                self.nudge_phone(
+                    direction.x * NUDGE_MM,
+                    direction.y * NUDGE_MM,
+                    NUDGE_DEG.copysign(direction.x),
+                );
             }
             Fault::ThickerPhone => {
                 self.phone.centre_mm = (direction * 4.0).push(2.0).into();
@@ -189,7 +198,11 @@ impl Robot {
 
     /// Takes what a [`crate::Stage`] needs in order to catch up.
     pub fn progress(&mut self) -> Progress {
-        Progress { now: self.now, events: std::mem::take(&mut self.stylus.events), arm: self.arm_at(self.now) }
+        Progress {
+            now: self.now,
+            events: std::mem::take(&mut self.stylus.events),
+            arm: self.arm_at(self.now),
+        }
     }
 
     fn check_cable(&self) -> io::Result<()> {

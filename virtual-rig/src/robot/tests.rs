@@ -43,7 +43,10 @@ fn every_placement_starts_clear_and_has_the_display_under_the_centre() {
         let robot = Robot::new(machine, seed);
         let phone = robot.phone_pose();
         let [x, y, _] = tip(&robot);
-        assert!(!crate::placement::near_display(&phone, phone.world_to_display(x, y), 15.0), "{machine} {seed}");
+        assert!(
+            !crate::placement::near_display(&phone, phone.world_to_display(x, y), 15.0),
+            "{machine} {seed}"
+        );
         assert!(phone.centre_mm[0].hypot(phone.centre_mm[1]) <= 8.0);
         let frame = machine.frame();
         let clearance = frame.park[2] - robot.glass_height(frame.centre[0], frame.centre[1]);
@@ -104,7 +107,8 @@ fn backlash_and_skew_are_the_reference_figures() {
         send(&mut robot, lines);
         tip(&robot)
     });
-    let [along_y, along_x] = [1, 2].map(|end| (corners[end][1] - corners[0][1]).atan2(corners[end][0] - corners[0][0]));
+    let [along_y, along_x] =
+        [1, 2].map(|end| (corners[end][1] - corners[0][1]).atan2(corners[end][0] - corners[0][0]));
     assert!(((along_y - along_x).cos().abs().asin().to_degrees() - 0.3).abs() < 0.01);
 }
 

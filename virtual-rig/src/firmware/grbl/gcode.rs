@@ -3,8 +3,8 @@
 use super::steps::Step;
 use super::words::{Group, Words};
 use super::{Dialect, Grbl, Outputs};
-use crate::firmware::Vector;
 use crate::firmware::planner::Pace;
+use crate::firmware::{Vector, merge};
 
 /// What the interpreter remembers between lines, and forgets at every reset. Commands are in tenths.
 #[derive(Clone, Copy, Default)]
@@ -172,9 +172,12 @@ impl Line {
             (10 | 382 | 383, _) if self.modes.feed_mm_min == 0.0 => return Err(22),
             (382 | 383, None) => return Err(26),
             (382 | 383, Some(target)) => {
-                self.steps.extend([Step::Drain, Step::Probe { target, pace: feed, must_touch: motion == 382 }]);
+                self.steps
+                    .extend([Step::Drain, Step::Probe { target, pace: feed, must_touch: motion == 382 }]);
             }
-            (_, Some(target)) => self.steps.push(Step::Move(target, if motion == 0 { Pace::Rapid } else { feed })),
+            (_, Some(target)) => {
+                self.steps.push(Step::Move(target, if motion == 0 { Pace::Rapid } else { feed }))
+            }
             (_, None) => {}
         }
         self.modes.position = target.unwrap_or(self.modes.position);
@@ -184,7 +187,11 @@ impl Line {
     fn end_program(&mut self, dialect: Dialect) {
         self.modes = Modes { motion: 10, relative: false, work_offset: 0, ..self.modes };
         self.modes.outputs = Outputs::default();
-        self.steps.extend([Step::Drain, Step::Switch(Outputs::default()), Step::Say(dialect.message("Pgm End"))]);
+        self.steps.extend([
+            Step::Drain,
+            Step::Switch(Outputs::default()),
+            Step::Say(dialect.message("Pgm End")),
+        ]);
     }
 
     fn take_axes(&mut self) -> Option<Axes> {
@@ -200,9 +207,4 @@ impl Line {
         };
         Some(merge(self.modes.position, self.take_axes()?, |axis, value| origin[axis] + value))
     }
-}
-
-/// `base`, with each axis that has a word replaced by what `meaning` makes of the word.
-fn merge(base: Vector, axes: Axes, meaning: impl Fn(usize, f64) -> f64) -> Vector {
-    Vector::from_fn(|axis, _| axes[axis].map_or(base[axis], |value| meaning(axis, value)))
 }

@@ -73,6 +73,8 @@ pub(crate) struct Grbl {
     stuck_error: Option<u8>,
     /// Whether the position outlives a reboot, as with servos that have encoders.
     absolute: bool,
+    /// A new board complains of its empty EEPROM when it first boots.
+    blank_eeprom: bool,
 }
 
 impl Grbl {
@@ -96,11 +98,16 @@ impl Grbl {
             last_probe: (Vector::zeros(), false),
             stuck_error: None,
             absolute: false,
+            blank_eeprom: false,
         }
     }
 
     pub fn with_absolute_position(self) -> Self {
         Self { absolute: true, ..self }
+    }
+
+    pub fn with_blank_eeprom(self) -> Self {
+        Self { blank_eeprom: true, ..self }
     }
 
     fn is_moving(&self) -> bool {
@@ -143,7 +150,8 @@ impl Grbl {
 
     fn soft_reset(&mut self) {
         // The line that crossed a soft limit still gets its `ok`, now.
-        let owes_ok = self.state == State::Alarm(2) && self.steps.iter().any(|step| matches!(step, Step::AwaitReset));
+        let owes_ok =
+            self.state == State::Alarm(2) && self.steps.iter().any(|step| matches!(step, Step::AwaitReset));
         let alarm = match self.state {
             State::Home => Some(6),
             State::Hold if self.planner.speed_mm_s() == 0.0 => None,
@@ -151,6 +159,7 @@ impl Grbl {
         };
         self.drop_motion();
         self.outputs = Outputs::default();
+        self.reports.asked = false;
         self.steps.clear();
         self.steps.extend(owes_ok.then(|| Step::Say("ok".into())));
         self.steps.push_back(Step::Pause(self.idle_delay()));
@@ -197,7 +206,8 @@ impl Grbl {
 
     fn watch_hard_limits(&mut self, board: &Board) {
         let changed = std::mem::replace(&mut self.switches_before, board.switches) != board.switches;
-        if changed && self.settings.is_on(HARD_LIMITS) && !matches!(self.state, State::Home | State::Alarm(_)) {
+        if changed && self.settings.is_on(HARD_LIMITS) && !matches!(self.state, State::Home | State::Alarm(_))
+        {
             self.steps = [Step::Alarm(1)].into();
         }
     }
@@ -210,7 +220,8 @@ impl Grbl {
                 b'\n' if ends_crlf && self.dialect.crlf_is_one_line_end() => {}
                 b'\n' | b'\r' => {
                     let outcome = self.line.take().and_then(|line| self.begin_line(&line));
-                    self.stuck_error = outcome.as_ref().err().copied().filter(|_| self.dialect == Dialect::Hal);
+                    self.stuck_error =
+                        outcome.as_ref().err().copied().filter(|_| self.dialect == Dialect::Hal);
                     match outcome {
                         Ok(steps) => self.steps.extend(steps.into_iter().chain([Step::Say("ok".into())])),
                         Err(code) => self.steps.push_back(Step::Say(self.dialect.error(code))),
@@ -242,7 +253,19 @@ impl Firmware for Grbl {
         self.state = if self.settings.is_on(HOMING) { State::Alarm(HOMING_REQUIRED) } else { State::Ready };
         self.last_probe = (Vector::zeros(), false);
         board.send(self.dialect.boot_noise());
+        let blank = std::mem::take(&mut self.blank_eeprom);
+        if blank {
+            say(board, "error:7");
+        }
+        let repairs_aloud = blank && self.dialect == Dialect::Grbl;
+        if repairs_aloud {
+            self.settings.listing(self.dialect).iter().for_each(|line| say(board, line));
+        }
         self.restart(board);
+        if repairs_aloud {
+            // The two start-up lines are unreadable too.
+            board.send(">:error:7\r\n>:error:7\r\n");
+        }
     }
 
     fn cut_power(&mut self) {
@@ -286,7 +309,7 @@ impl Firmware for Grbl {
     }
 
     fn drive(&self) -> Drive {
-        Drive { motors: self.planner.motors(), pen_output: self.outputs.level(), rapid: self.planner.in_rapid() }
+        Drive { pen_output: self.outputs.level(), ..self.planner.drive() }
     }
 }
 

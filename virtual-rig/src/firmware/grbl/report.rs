@@ -125,11 +125,12 @@ impl Grbl {
     fn occasional_field(&mut self) -> Option<String> {
         let busy = self.is_moving() || matches!(self.state, State::Hold | State::Home);
         let reports = &mut self.reports;
-        let [offset_due, overrides_due] = [&mut reports.offset_due_in, &mut reports.overrides_due_in].map(|left| {
-            let due = *left == 0;
-            *left = left.saturating_sub(1);
-            due
-        });
+        let [offset_due, overrides_due] =
+            [&mut reports.offset_due_in, &mut reports.overrides_due_in].map(|left| {
+                let due = *left == 0;
+                *left = left.saturating_sub(1);
+                due
+            });
         if offset_due {
             reports.offset_due_in = if busy { 29 } else { 9 };
             return Some(format!("WCO:{}", self.coordinates(self.work_offset())));

@@ -20,13 +20,25 @@ pub(super) enum Step {
     /// Has the next status report include the work offset.
     ReportOffset,
     Move(Vector, Pace),
-    Probe { target: Vector, pace: Pace, must_touch: bool },
-    AwaitContact { must_touch: bool },
+    Probe {
+        target: Vector,
+        pace: Pace,
+        must_touch: bool,
+    },
+    AwaitContact {
+        must_touch: bool,
+    },
     /// Waits for a hold to bring the head to rest, and drops the queue.
     Brake,
-    ReportProbe { touched: bool },
+    ReportProbe {
+        touched: bool,
+    },
     /// Homing: moves one axis by a distance in mm, at a speed in mm/min.
-    Nudge { axis: usize, by: f64, feed: f64 },
+    Nudge {
+        axis: usize,
+        by: f64,
+        feed: f64,
+    },
     AwaitSwitch(usize),
     FinishHoming,
     Alarm(u8),
@@ -142,12 +154,17 @@ impl Grbl {
     /// Z first. Each axis finds its switch quickly, backs off, and does both again slowly.
     pub(super) fn begin_homing(&mut self) -> Vec<Step> {
         self.state = State::Home;
-        let [pull_off, seek, slow] = [PULL_OFF, HOMING_SEEK, HOMING_FEED].map(|number| self.settings.get(number));
+        let [pull_off, seek, slow] =
+            [PULL_OFF, HOMING_SEEK, HOMING_FEED].map(|number| self.settings.get(number));
         let debounce = Duration::from_millis(self.settings.get(HOMING_DEBOUNCE_MS) as u64);
         let mut steps = Vec::new();
         for axis in [2, 0, 1] {
             for (by, feed) in [(1.5 * self.settings.axes(TRAVEL)[axis], seek), (5.0 * pull_off, slow)] {
-                steps.extend([Step::Nudge { axis, by, feed }, Step::AwaitSwitch(axis), Step::Dwell(debounce)]);
+                steps.extend([
+                    Step::Nudge { axis, by, feed },
+                    Step::AwaitSwitch(axis),
+                    Step::Dwell(debounce),
+                ]);
                 steps.extend([Step::Nudge { axis, by: -pull_off, feed: seek }, Step::Drain]);
             }
         }

@@ -2,8 +2,8 @@
 
 use super::settings::{HOMING, REPORT_INCHES};
 use super::steps::Step;
-use super::words::leading_number;
 use super::{Dialect, Grbl, State};
+use crate::firmware::number::leading_number;
 
 const HELP: &str = "[HLP:$$ $# $G $I $N $x=val $Nx=line $J=line $SLP $C $X $H ~ ! ? ctrl-x]";
 

@@ -1,5 +1,7 @@
 //! From received bytes to the checked words of one line of G-code. Errors are GRBL's codes.
 
+use crate::firmware::number::leading_number;
+
 /// Gathers a line as GRBL does: without spaces and comments, and in upper case.
 #[derive(Default)]
 pub(super) struct LineBuffer {
@@ -135,16 +137,4 @@ fn group_of(letter: char, tenths: u16) -> Result<Group, u8> {
         ('M', _) if tenths > 2550 || !tenths.is_multiple_of(10) => return Err(23),
         _ => return Err(20),
     })
-}
-
-/// A signed decimal with no exponent, and what follows it.
-pub(in crate::firmware) fn leading_number(text: &str) -> Option<(f64, &str)> {
-    let sign = usize::from(text.starts_with(['-', '+']));
-    let mut points = 0;
-    let in_number = |&byte: &u8| {
-        points += usize::from(byte == b'.');
-        byte.is_ascii_digit() || (byte == b'.' && points == 1)
-    };
-    let (number, rest) = text.split_at(sign + text.bytes().skip(sign).take_while(in_number).count());
-    Some((number.parse::<f64>().ok()?.clamp(-1e9, 1e9), rest))
 }
