@@ -73,13 +73,15 @@ impl Step {
 /// curve is measured from the edges themselves.
 pub fn tone_gamma<'a>(steps: impl Iterator<Item = &'a Step> + Clone) -> f64 {
     let typical = median(steps.clone().map(Step::contrast));
-    let skew =
-        |gamma: f64| {
-            let strong = steps.clone().filter(|step| step.contrast() >= typical);
-            median(strong.map(|it| {
-                it.crossing(0.12, gamma) + it.crossing(0.88, gamma) - 2.0 * it.crossing(0.5, gamma)
-            }))
-        };
+    let skew = |gamma: f64| {
+        let lean =
+            |it: &Step| it.crossing(0.22, gamma) + it.crossing(0.78, gamma) - 2.0 * it.crossing(0.5, gamma);
+        steps
+            .clone()
+            .filter(|step| step.contrast() >= 0.8 * typical)
+            .map(|it| lean(it).clamp(-1.0, 1.0))
+            .sum::<f64>()
+    };
     let skews = (10..=24).map(|tenths| f64::from(tenths) / 10.0).map(|gamma| (gamma, skew(gamma).abs()));
     skews.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(gamma, _)| gamma)
 }

@@ -12,7 +12,7 @@ use crate::{CalibrationError, CameraPoint, DisplayView, Homography, Lens, Result
 /// Places at which each side is measured.
 const STATIONS: usize = 120;
 /// The share of the display's width that a rounded corner may take from each side.
-const ROUNDING: f64 = 0.16;
+const ROUNDING: f64 = 0.12;
 /// The range of `k1` that is searched, from a wide action camera to slight pincushion.
 const K1_RANGE: [f64; 2] = [-0.6, 0.3];
 
@@ -54,10 +54,9 @@ impl Survey<'_> {
     fn refine(&self, rough: DisplayView, seen: [bool; 4]) -> DisplayView {
         let width = width_in_pixels(&rough);
         let mut page = rough.clone();
-        let mut ranges = seen.map(|seen| if seen { 0.025 * width } else { 0.2 * width });
-        for _ in 0..3 {
+        let first = seen.map(|seen| if seen { 0.03 * width } else { 0.2 * width });
+        for ranges in [first, [0.03 * width; 4], [2.5; 4]] {
             page = self.fit(&page, ranges);
-            ranges = [2.5; 4];
         }
         let middle = |side: usize| page.to_screen(rough.to_camera(point_on_side(side, 0.5)));
         let found = [middle(0).y, middle(1).x, middle(2).y, middle(3).x];
@@ -93,7 +92,7 @@ impl Survey<'_> {
             Step::find(self.picture, Pixel::from(view.to_camera(point_on_side(side, along))), inwards, range)
         };
         let steps: Vec<Step> = (0..STATIONS).filter_map(step_at).collect();
-        if steps.len() < STATIONS / 6 { Vec::new() } else { steps }
+        if steps.len() < STATIONS / 10 { Vec::new() } else { steps }
     }
 }
 

@@ -29,7 +29,7 @@ pub fn is_lit(photo: &Mat, panel: &Panel) -> Result<bool> {
     let is_bright = |area: &&Rect| {
         let rows =
             (area.y..area.br().y).map(|y| &levels.row(y as usize)[area.x as usize..area.br().x as usize]);
-        rows.flatten().any(|&level| f64::from(level) > 0.68 * room)
+        area.width.min(area.height) >= 5 && rows.flatten().any(|&level| f64::from(level) > 0.68 * room)
     };
     let bright = symbols.iter().filter(is_bright).count();
     Ok(is_blank_page || bright >= 7 || symbols.len() >= 45)

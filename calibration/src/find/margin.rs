@@ -81,7 +81,10 @@ impl Side<'_> {
         let symbols = first.map(|first| {
             let is_lit = |&row: &usize| self.has_symbols(row, first - STEP_ROWS, row - start);
             let last = (first..before_edge(0.01)).take_while(is_lit).last().unwrap_or(first);
-            first as f64 - 0.5..last as f64 + 0.5
+            let light =
+                |row: usize| self.rises(first - STEP_ROWS, row).filter(|&rise| rise > FAINTEST_EDGE).sum();
+            let (middle, half) = (centroid(first - 2..last + 3, light), (last + 1 - first) as f64 / 2.0);
+            middle - half..middle + half
         });
         Margin { body, black, edge, symbols }
     }
@@ -133,8 +136,9 @@ impl Side<'_> {
         let row = slopes.max_by(|a, b| a.1.total_cmp(&b.1)).map_or(foot, |(row, _)| row);
         let before = row.saturating_sub(STEP_ROWS / 2);
         let rises = self.rises(before, row + STEP_ROWS).filter(|&rise| rise > FAINTEST_EDGE);
+        let slope = |row: usize| self.rises(row, row + 1).sum::<f64>();
         Rise {
-            depth: row as f64 + 0.5,
+            depth: centroid(before..row + 3, slope) + 0.5,
             share: self.edge_share(before, black),
             contrast: median(rises) / self.white,
         }
@@ -146,15 +150,25 @@ impl Side<'_> {
         let count = self.columns.len();
         // The rim curves in at the corners, and shines.
         let corner = self.rows(0.12).saturating_sub(3 * depth);
-        let (mut aside, mut central) = (0, 0);
+        let (mut aside, mut central) = (Vec::new(), 0);
         for (column, rise) in self.rises(outer, row).enumerate().take(count - corner).skip(corner) {
             if self.is_end && column.abs_diff(count / 2) < self.rows(0.14) {
                 central += usize::from(rise > 0.4 * self.white);
-            } else {
-                aside += usize::from(rise > 12.0 + 0.08 * self.white);
+            } else if rise > 12.0 + 0.08 * self.white {
+                aside.push(column);
             }
         }
-        // Of the things in the middle, only a home bar is both bright and long.
-        aside >= self.rows(0.015) || central >= self.rows(0.2)
+        // A front camera is one spot, and of the things in the middle only a home bar is both bright and long.
+        let is_spread =
+            |columns: &[usize]| !self.is_end || columns[columns.len() - 1] - columns[0] > self.rows(0.08);
+        (aside.len() >= self.rows(0.015) && is_spread(&aside)) || central >= self.rows(0.2)
     }
+}
+
+/// The mean of `rows`, weighted by whatever is positive in `weight`.
+fn centroid(rows: Range<usize>, weight: impl Fn(usize) -> f64) -> f64 {
+    let weights = rows.map(|row| (row as f64, weight(row).max(1e-6)));
+    let (moment, total) =
+        weights.fold((0.0, 0.0), |sums, (row, weight)| (sums.0 + row * weight, sums.1 + weight));
+    moment / total
 }

@@ -12,6 +12,8 @@ pub const STATIONS: usize = 32;
 const ROUNDING: f64 = 0.14;
 /// How far beyond the display the body may end: the chin of a phone with a home button.
 const WIDEST_BEZEL: f64 = 0.4;
+/// How far beyond that a rim or a case may end.
+const WIDEST_RIM: f64 = 0.07;
 /// The spacing of samples in a scan across a side.
 pub const SCAN_SPACING: f64 = 0.003;
 
@@ -74,10 +76,23 @@ pub fn outwards(side: usize) -> Pixel {
     [[0.0, -1.0], [1.0, 0.0], [0.0, 1.0], [-1.0, 0.0]][side % 4].into()
 }
 
+/// One of the edges that run along each side, from the inside out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Outline {
-    Body,
     Display,
+    /// The first edge outside the display: the end of the black glass or border.
+    Bezel,
+    /// The next, if it is close enough to be the phone's own: its rim or its case.
+    Rim,
+}
+
+impl Outline {
+    pub const ALL: [Self; 3] = [Self::Display, Self::Bezel, Self::Rim];
+
+    /// An app can draw something like the display's edge, but nothing outside it.
+    pub fn trust(self) -> f64 {
+        if self == Self::Display { 0.5 } else { 1.0 }
+    }
 }
 
 /// A place on an outline, as it was at calibration.
@@ -93,8 +108,8 @@ pub struct Landmark {
 pub fn learn(picture: Grey, plane: &Plane) -> (Vec<Landmark>, f64) {
     let mut found = Vec::new();
     for side in 0..4 {
-        let body = body_edge(picture, plane, side).map(|(bezel, sign)| (Outline::Body, bezel, sign));
-        for (outline, distance, sign) in body.into_iter().chain([(Outline::Display, 0.0, -1.0)]) {
+        let edges = [(0.0, -1.0)].into_iter().chain(body_edges(picture, plane, side));
+        for (outline, (distance, sign)) in Outline::ALL.into_iter().zip(edges) {
             let rising = outwards(side) * sign;
             for station in plane.stations(side) {
                 let at = station + outwards(side) * distance;
@@ -111,19 +126,26 @@ pub fn learn(picture: Grey, plane: &Plane) -> (Vec<Landmark>, f64) {
     (found.into_iter().map(placed).collect(), gamma)
 }
 
-/// How far outside one side the body ends, and 1 if it is brighter beyond or -1 if darker. It is the
-/// nearest clear edge that runs the whole side, since those further out may belong to the desk.
-fn body_edge(picture: Grey, plane: &Plane, side: usize) -> Option<(f64, f64)> {
-    const CLEARANCE: f64 = 0.012;
+/// How far outside one side the body's edges are, each with 1 if it is brighter beyond or -1 if darker.
+/// They are the nearest clear edges that run the whole side, since those further out may be the desk's.
+fn body_edges(picture: Grey, plane: &Plane, side: usize) -> Vec<(f64, f64)> {
     let count = (WIDEST_BEZEL / SCAN_SPACING) as usize;
-    let scan =
-        |station: Pixel| plane.scan(picture, station + outwards(side) * CLEARANCE, outwards(side), count);
-    let scans: Vec<Vec<f64>> = plane.stations(side).map(scan).collect();
+    let scans: Vec<Vec<f64>> =
+        plane.stations(side).map(|at| plane.scan(picture, at, outwards(side), count)).collect();
     let slopes: Vec<f64> = (0..count).map(|index| median(scans.iter().map(|scan| scan[index]))).collect();
-    let is_peak =
-        |&index: &usize| slopes[index].abs() >= slopes[index - 1].abs().max(slopes[index + 1].abs());
-    let peaks = (1..count - 1).filter(is_peak);
-    let strongest = peaks.clone().map(|index| slopes[index].abs()).fold(0.0, f64::max);
-    let nearest = peaks.clone().find(|&index| slopes[index].abs() >= (0.4 * strongest).clamp(6.0, 20.0))?;
-    Some((CLEARANCE + nearest as f64 * SCAN_SPACING, slopes[nearest].signum()))
+    let is_peak = |&index: &usize| {
+        let [before, here, after] =
+            [index - 1, index, index + 1].map(|at| slopes[at] * slopes[index].signum());
+        here > before && here >= after
+    };
+    let peaks = (2..count - 1).filter(is_peak).map(|index| (index as f64 * SCAN_SPACING, slopes[index]));
+    let peaks: Vec<(f64, f64)> = peaks.filter(|&(distance, slope)| slope > 0.0 || distance > 0.012).collect();
+    let least = (0.4 * peaks.iter().map(|peak| peak.1.abs()).fold(0.0, f64::max)).clamp(6.0, 14.0);
+    let mut clear =
+        peaks.into_iter().filter(|peak| peak.1.abs() >= least).map(|(at, slope)| (at, slope.signum()));
+    let Some(first) = clear.next() else { return Vec::new() };
+    // A border as thin as this lies inside a pale bezel, whose own end is still to come.
+    let is_thin = first.0 < 0.02;
+    let second = clear.next().filter(|second| is_thin || second.0 < first.0 + WIDEST_RIM);
+    [first].into_iter().chain(second).collect()
 }

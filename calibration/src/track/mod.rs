@@ -13,13 +13,20 @@ use opencv::core::Mat;
 
 use crate::grey::{Grey, luma};
 use crate::{DisplayView, Result};
-use landmarks::{Landmark, Outline, Plane};
+use landmarks::{Landmark, Outline, Plane, STATIONS};
 use motion::{Motion, Sighting};
 
-/// Movement of every corner below which the display has not moved, in display widths (0.15 mm on a phone).
-const STILL: f64 = 0.0022;
-/// How far from its expected place an edge is looked for, pass by pass, in display widths.
-const PASSES: [f64; 2] = [0.012, 0.005];
+/// The display has not moved while its old place explains this share of what the best place explains.
+const STILL_SHARE: f64 = 0.85;
+/// The support below which the tracker is unsure.
+const LEAST_SUPPORT: f64 = 0.36;
+/// A move of less than this, in display widths, is believed only with [`CLEAR_SUPPORT`].
+const SLIGHT: f64 = 0.005;
+const CLEAR_SUPPORT: f64 = 0.7;
+/// How far an edge is looked for from where the wide search puts it, in display widths.
+const FAR: f64 = 0.012;
+/// The same from where a fit puts it.
+const NEAR: f64 = 0.005;
 
 /// Finds a display again in later frames from the same camera.
 pub struct DisplayTracker {
@@ -49,28 +56,36 @@ impl DisplayTracker {
         let grey = luma(frame)?;
         let picture = Grey::of(&grey)?;
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
-        let nearby = self.settle(picture, last.0).filter(|found| found.1 == Certainty::Corroborated);
-        let searched =
-            || self.settle(picture, search::best_motion(picture, &self.plane, &self.landmarks, &last.0));
-        let Some((motion, _)) = nearby.or_else(searched) else { return Ok(None) };
-        if motion.distance(&last.0, self.plane.half_size) > STILL {
-            *last = (motion, self.plane.view_after(&motion));
+        let Some(nearby) = self.settle(picture, last.0, &[NEAR]) else { return Ok(None) };
+        if nearby.hold == Hold::Corroborated && nearby.support > 0.6 && nearby.confirms(&last.0) {
+            return Ok(Some(last.1.clone()));
+        }
+        let guesses = search::likely_motions(picture, &self.plane, &self.landmarks, &last.0);
+        let searched = guesses.into_iter().filter_map(|guess| self.settle(picture, guess, &[FAR, NEAR]));
+        // A phone has parallel edges that can stand in for each other, so a jump must explain clearly more.
+        let best = searched.max_by(|a, b| a.support.total_cmp(&b.support));
+        let found = best.filter(|best| STILL_SHARE * best.support > nearby.support).unwrap_or(nearby);
+        if found.hold == Hold::Loose || found.support < LEAST_SUPPORT {
+            return Ok(None);
+        }
+        let is_doubtful = found.motion.distance(&last.0) < SLIGHT && found.support < CLEAR_SUPPORT;
+        if !is_doubtful && !found.confirms(&last.0) {
+            *last = (found.motion, self.plane.view_after(&found.motion));
         }
         Ok(Some(last.1.clone()))
     }
 
-    /// The motion that fits the edges near where `guess` puts them, if enough of them agree.
-    fn settle(&self, picture: Grey, guess: Motion) -> Option<(Motion, Certainty)> {
+    /// The motion that fits the edges near where `guess` puts them, looking within each of `ranges` in turn.
+    fn settle(&self, picture: Grey, guess: Motion, ranges: &[f64]) -> Option<Found<'_>> {
         let mut motion = guess;
         let mut sightings = Vec::new();
-        for range in PASSES {
+        for &range in ranges {
             sightings = self.sight(picture, &motion, range);
             motion = motion.fitted(&sightings, range)?;
         }
-        let agreeing: Vec<&Landmark> =
-            sightings.iter().filter(|it| motion.explains(it)).map(|it| it.landmark).collect();
-        let [across, down] = [0, 1].map(|axis| certainty(&agreeing, axis));
-        Some((motion, across?.min(down?)))
+        let agreeing = motion.explained(&sightings);
+        let support = trust_in(agreeing.iter().copied()) / trust_in(&self.landmarks).max(1.0);
+        Some(Found { motion, support, hold: hold(&agreeing, 0).min(hold(&agreeing, 1)), sightings })
     }
 
     fn sight(&self, picture: Grey, motion: &Motion, range: f64) -> Vec<Sighting<'_>> {
@@ -87,26 +102,50 @@ impl DisplayTracker {
     }
 }
 
+/// A motion, and the evidence for it.
+struct Found<'a> {
+    motion: Motion,
+    sightings: Vec<Sighting<'a>>,
+    /// The share of the landmarks that agree with it, weighted by trust.
+    support: f64,
+    /// The weaker of its holds along the two axes.
+    hold: Hold,
+}
+
+impl Found<'_> {
+    /// Whether the display's `earlier` place explains the sightings about as well as this one.
+    fn confirms(&self, earlier: &Motion) -> bool {
+        let trust = |motion: Motion| trust_in(motion.explained(&self.sightings));
+        trust(earlier.with_swelling_of(&self.motion)) >= STILL_SHARE * trust(self.motion)
+    }
+}
+
+fn trust_in<'a>(landmarks: impl IntoIterator<Item = &'a Landmark>) -> f64 {
+    landmarks.into_iter().map(|landmark| landmark.outline.trust()).sum()
+}
+
+/// How firmly the display is pinned along one axis.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Certainty {
-    /// Along one axis only a single edge was seen, which something else could imitate.
-    Alone,
-    /// Two separate edges agree along each axis.
+enum Hold {
+    Loose,
+    /// By one edge of the body, which the arm could imitate.
+    Single,
     Corroborated,
 }
 
-/// How well the landmarks that agree pin the display between one pair of opposite sides.
-fn certainty(agreeing: &[&Landmark], axis: usize) -> Option<Certainty> {
-    let shares = |outline: Outline| {
-        [axis, axis + 2].map(|side| {
+/// The hold that `agreeing` landmarks have from two opposite sides.
+fn hold(agreeing: &[&Landmark], axis: usize) -> Hold {
+    let (mut edges, mut has_body_edge) = (0, false);
+    for side in [axis, axis + 2] {
+        for outline in Outline::ALL {
             let count = agreeing.iter().filter(|it| it.side == side && it.outline == outline).count();
-            count as f64 / landmarks::STATIONS as f64
-        })
-    };
-    let (body, display) = (shares(Outline::Body), shares(Outline::Display));
-    if body.iter().chain(&display).filter(|&&share| share >= 0.25).count() >= 2 {
-        Some(Certainty::Corroborated)
-    } else {
-        body.iter().any(|&share| share >= 0.6).then_some(Certainty::Alone)
+            edges += usize::from(4 * count >= STATIONS);
+            has_body_edge |= outline != Outline::Display && 5 * count >= 3 * STATIONS;
+        }
+    }
+    match (edges, has_body_edge) {
+        (2.., _) => Hold::Corroborated,
+        (_, true) => Hold::Single,
+        _ => Hold::Loose,
     }
 }

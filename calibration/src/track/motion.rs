@@ -7,7 +7,8 @@ use crate::Homography;
 use crate::line::{Pixel, robust_weight};
 
 /// Shift across and down, and turn; scale, stretch, shear and two keystones, which a nudged camera
-/// adds; and how much the body and the display seem to have swollen, as exposure and focus make them.
+/// adds; and how far bright things have swollen over dark ones with exposure and focus, on the body
+/// and at the display's edge.
 type Terms = SVector<f64, 10>;
 
 /// How large each term is expected to be, in display widths and radians.
@@ -54,27 +55,39 @@ impl Motion {
         Homography::from_matrix(rigid * (Matrix3::identity() + warp))
     }
 
-    /// The furthest that a corner of the display lies from where `other` puts it.
-    pub fn distance(&self, other: &Self, half_size: Pixel) -> f64 {
-        let maps = [self, other].map(Self::homography);
-        let gap = |signs: [f64; 2]| {
-            let [a, b] =
-                maps.map(|map| Pixel::from(map.apply([half_size.x * signs[0], half_size.y * signs[1]])));
-            (a - b).norm()
-        };
-        [[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]].into_iter().map(gap).fold(0.0, f64::max)
+    /// This motion, seen with the exposure and focus of `other`.
+    pub fn with_swelling_of(mut self, other: &Self) -> Self {
+        self.0.fixed_rows_mut::<2>(8).copy_from(&other.0.fixed_rows::<2>(8));
+        self
     }
 
     /// The motion near this one that best explains sightings made up to `range` from their landmarks.
-    pub fn fitted(mut self, sightings: &[Sighting], range: f64) -> Option<Self> {
-        let stiffness = Terms::from(EXPECTED).map(|size| (SIGHTING_ERROR / size).powi(2));
+    ///
+    /// Most nudges are rigid, and the other terms would bend to fit the arm's edges, so they are
+    /// set free only when that explains clearly more.
+    pub fn fitted(self, sightings: &[Sighting], range: f64) -> Option<Self> {
+        let rigid = self.fitted_within(sightings, range, 0.15)?;
+        let free = self.fitted_within(sightings, range, 1.0)?;
+        Some(if free.merit(sightings) > 1.04 * rigid.merit(sightings) { free } else { rigid })
+    }
+
+    fn merit(&self, sightings: &[Sighting]) -> f64 {
+        let back = self.homography().inverse();
+        sightings.iter().map(|it| robust_weight(self.miss(&back, it), 1.5 * AGREEMENT)).sum()
+    }
+
+    /// Robust least squares, with the terms that bend the picture held to `freedom` times their expected size.
+    fn fitted_within(mut self, sightings: &[Sighting], range: f64, freedom: f64) -> Option<Self> {
+        let mut expected = Terms::from(EXPECTED);
+        expected.fixed_rows_mut::<5>(3).scale_mut(freedom);
+        let stiffness = expected.map(|size| (SIGHTING_ERROR / size).powi(2));
         for limit in [1.5 * range, range, 0.6 * range, 1.5 * AGREEMENT, 1.5 * AGREEMENT] {
             let back = self.homography().inverse();
             let mut normal = SMatrix::from_diagonal(&stiffness);
             let mut moment = -stiffness.component_mul(&self.0);
             for sighting in sightings {
                 let (miss, effects) = (self.miss(&back, sighting), effects(sighting.landmark));
-                let weight = robust_weight(miss, limit);
+                let weight = robust_weight(miss, limit) * sighting.landmark.outline.trust();
                 normal.ger(weight, &effects, &effects, 1.0);
                 moment.axpy(weight * miss, &effects, 1.0);
             }
@@ -83,13 +96,20 @@ impl Motion {
         Some(self)
     }
 
-    pub fn explains(&self, sighting: &Sighting) -> bool {
-        self.miss(&self.homography().inverse(), sighting).abs() < AGREEMENT
+    /// Roughly how far the display's ends are from where `other` puts them.
+    pub fn distance(&self, other: &Self) -> f64 {
+        (self.0 - other.0).fixed_rows::<3>(0).norm()
+    }
+
+    /// The landmarks whose sightings agree with this motion.
+    pub fn explained<'a>(&self, sightings: &[Sighting<'a>]) -> Vec<&'a Landmark> {
+        let back = self.homography().inverse();
+        sightings.iter().filter(|it| self.miss(&back, it).abs() < AGREEMENT).map(|it| it.landmark).collect()
     }
 
     /// How far outside its landmark a sighting lies, once this motion is undone by `back`.
     fn miss(&self, back: &Homography, Sighting { landmark, at }: &Sighting) -> f64 {
-        let swelling = self.0[if landmark.outline == Outline::Body { 8 } else { 9 }];
+        let swelling = effects(landmark).fixed_rows::<2>(8).dot(&self.0.fixed_rows::<2>(8));
         outwards(landmark.side).dot(&(Pixel::from(back.apply((*at).into())) - landmark.at)) - swelling
     }
 }
@@ -97,18 +117,7 @@ impl Motion {
 /// How far outwards a unit of each term moves a landmark.
 fn effects(landmark: &Landmark) -> Terms {
     let ([x, y], [u, v]): ([f64; 2], [f64; 2]) = (landmark.at.into(), outwards(landmark.side).into());
-    let (radial, is_body) = (u * x + v * y, f64::from(landmark.outline == Outline::Body));
-    [
-        u,
-        v,
-        v * x - u * y,
-        radial,
-        u * x - v * y,
-        u * y + v * x,
-        x * radial,
-        y * radial,
-        is_body,
-        1.0 - is_body,
-    ]
-    .into()
+    let (radial, bloom) = (u * x + v * y, -landmark.rising.dot(&outwards(landmark.side)));
+    let [body, display] = if landmark.outline == Outline::Display { [0.0, bloom] } else { [bloom, 0.0] };
+    [u, v, v * x - u * y, radial, u * x - v * y, u * y + v * x, x * radial, y * radial, body, display].into()
 }

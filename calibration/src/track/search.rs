@@ -1,6 +1,8 @@
 //! The wide search for a display that is no longer where it was.
 
-use super::landmarks::{Landmark, Outline, Plane, SCAN_SPACING, outwards};
+use nalgebra::Rotation2;
+
+use super::landmarks::{Landmark, Plane, SCAN_SPACING, outwards};
 use super::motion::Motion;
 use crate::grey::Grey;
 use crate::line::Pixel;
@@ -20,10 +22,10 @@ struct Ballot<'a> {
     votes: Vec<f64>,
 }
 
-/// The shift and turn from `start` that brings most landmarks onto edges.
+/// The shifts and turns from `start` that bring most landmarks onto edges.
 ///
 /// A shift along a side does not move that side, so for each turn the two shifts are found apart.
-pub fn best_motion(picture: Grey, plane: &Plane, landmarks: &[Landmark], start: &Motion) -> Motion {
+pub fn likely_motions(picture: Grey, plane: &Plane, landmarks: &[Landmark], start: &Motion) -> Vec<Motion> {
     let map = start.homography();
     let ballot = |landmark| {
         let &Landmark { outline, side, at, rising } = landmark;
@@ -31,27 +33,38 @@ pub fn best_motion(picture: Grey, plane: &Plane, landmarks: &[Landmark], start: 
         let [from, towards] =
             [first, first + outwards(side)].map(|point| Pixel::from(map.apply(point.into())));
         let slopes = plane.scan(picture, from, (towards - from).normalize(), 2 * REACH as usize + 1);
-        // An app can draw anything like the display's edge, but nothing outside it.
-        let trust = if outline == Outline::Body { 1.0 } else { 0.6 };
-        let vote = |slope: f64| trust * slope.max(0.0) / (slope.abs() + 12.0);
+        let vote = |slope: f64| outline.trust() * slope.max(0.0) / (slope.abs() + 12.0);
         let sign = rising.dot(&outwards(side));
         Ballot { landmark, votes: slopes.into_iter().map(|slope| vote(slope * sign)).collect() }
     };
     let ballots: Vec<Ballot> = landmarks.iter().map(ballot).collect();
     let candidates = (-TURNS..=TURNS).map(|step| {
         let turn = f64::from(step) * TURN_STEP;
-        let [(x, votes_x), (y, votes_y)] = [0, 1].map(|axis| best_shift(&ballots, turn, axis));
-        (Pixel::new(x, y), turn, votes_x + votes_y)
+        (turn, [0, 1].map(|axis| best_shifts(&ballots, turn, axis)))
     });
-    let Some((shift, turn, _)) = candidates.max_by(|a, b| a.2.total_cmp(&b.2)) else { return *start };
-    let [from, to] = [Pixel::zeros(), shift].map(|point| Pixel::from(map.apply(point.into())));
-    // Each scan crosses the turned side, so the shifts were measured along the turned axes.
-    start.nudged(nalgebra::Rotation2::new(turn) * (to - from), turn)
+    let votes = |(_, [xs, ys]): &(f64, [[Peak; 3]; 2])| xs[0].votes + ys[0].votes;
+    let Some((turn, [xs, ys])) = candidates.max_by(|a, b| votes(a).total_cmp(&votes(b))) else {
+        return Vec::new();
+    };
+    let motion = |(x, y): (usize, usize)| {
+        let [from, to] = [[0.0; 2], [xs[x].shift, ys[y].shift]].map(|point| Pixel::from(map.apply(point)));
+        // Each scan crosses the turned side, so the shifts were measured along the turned axes.
+        start.nudged(Rotation2::new(turn) * (to - from), turn)
+    };
+    let is_rival =
+        |&(x, y): &(usize, usize)| xs[x].votes > 0.6 * xs[0].votes && ys[y].votes > 0.6 * ys[0].votes;
+    [(0, 0), (1, 0), (0, 1), (2, 0), (0, 2)].into_iter().filter(is_rival).map(motion).collect()
 }
 
-/// The shift along the x or y axis with most votes after `turn`, and those votes.
-fn best_shift(ballots: &[Ballot], turn: f64, axis: usize) -> (f64, f64) {
-    let mut totals = [0.0; 2 * SHIFTS as usize + 1];
+#[derive(Clone, Copy)]
+struct Peak {
+    shift: f64,
+    votes: f64,
+}
+
+/// The three separate shifts along the x or y axis with most votes after `turn`, best first.
+fn best_shifts(ballots: &[Ballot], turn: f64, axis: usize) -> [Peak; 3] {
+    let mut totals = [0.0_f64; 2 * SHIFTS as usize + 1];
     for Ballot { landmark, votes } in ballots {
         let normal = outwards(landmark.side);
         if normal[axis] == 0.0 {
@@ -64,6 +77,10 @@ fn best_shift(ballots: &[Ballot], turn: f64, axis: usize) -> (f64, f64) {
             *total += votes.get((middle + sign * shift) as usize).unwrap_or(&0.0);
         }
     }
-    let best = totals.into_iter().zip(-SHIFTS..).max_by(|a, b| a.0.total_cmp(&b.0));
-    best.map_or((0.0, 0.0), |(votes, shift)| (f64::from(shift) * SCAN_SPACING, votes))
+    std::array::from_fn(|_| {
+        let best = (0..totals.len()).max_by(|&a, &b| totals[a].total_cmp(&totals[b])).unwrap_or(0);
+        let peak = Peak { shift: (best as f64 - f64::from(SHIFTS)) * SCAN_SPACING, votes: totals[best] };
+        totals.iter_mut().take(best + 4).skip(best.saturating_sub(3)).for_each(|total| *total = 0.0);
+        peak
+    })
 }

@@ -8,7 +8,7 @@ use crate::grey::{luma, resized, turned};
 use crate::symbols::words;
 use crate::{DisplayView, Rectifier, Result};
 pub(crate) use cues::{STRIP, system_bars};
-use cues::{lettering, top_evidence};
+use cues::{bars_of, lettering, top_evidence};
 
 /// The display's shorter side while it is examined, in pixels.
 pub(crate) const WIDTH: i32 = 320;
@@ -49,16 +49,20 @@ enum Direction {
     Down,
 }
 
-/// The way that lines of text run. It takes much more evidence to say that they run down.
+/// The way that lines of text run. It takes much more evidence to say that they run down, since
+/// charts and bar codes have upright strokes too.
 fn reading_direction(screen: &Mat) -> Result<Option<Direction>> {
     let boxes = words(screen)?;
     let across: f64 = boxes.iter().map(|it| lettering(it.width, it.height)).sum();
     let down: f64 = boxes.iter().map(|it| lettering(it.height, it.width)).sum();
-    Ok(if down > ENOUGH_LETTERING + 2.5 * across {
-        Some(Direction::Down)
-    } else {
-        (across > ENOUGH_LETTERING.max(down)).then_some(Direction::Across)
-    })
+    if down <= across {
+        return Ok((across > ENOUGH_LETTERING).then_some(Direction::Across));
+    }
+    let bars = |turns: u8| bars_of(&turned(screen, turns)?);
+    let bars_lead = bars(1)?.max(bars(3)?) - bars(0)?.max(bars(2)?);
+    let by_lettering = down > ENOUGH_LETTERING + 2.5 * across && bars_lead > -0.7;
+    let by_bars = down > 1.5 * across && bars_lead > 1.0;
+    Ok((by_lettering || by_bars).then_some(Direction::Down))
 }
 
 /// How much likelier the screen is to be upright after `turns` than the other way up.
