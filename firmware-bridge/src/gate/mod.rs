@@ -174,6 +174,15 @@ impl Gate {
         self.request(|plan| plan.travel(to))
     }
 
+    /// Queues a move to the park height over `to`, where the head is safe to leave and always looks the same.
+    pub fn withdraw(&mut self, to: ArmXy) -> Result<()> {
+        self.request(|plan| {
+            plan.limits.check_within(to)?;
+            plan.travel_to(to.at(plan.limits.settings.park.z));
+            Ok(())
+        })
+    }
+
     /// Queues travel, a dab of about 120 ms at height `z`, and a lift. A pen ignores `z`.
     pub fn probe(&mut self, at: ArmXy, z: f64) -> Result<()> {
         self.request(|plan| plan.limits.check_trusted().and_then(|()| plan.probe(at, z)))
