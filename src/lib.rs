@@ -1,5 +1,6 @@
 //! Tests any phone with a camera and a stylus on a robot arm.
 
+pub mod bench;
 pub mod report;
 pub mod run;
 pub mod vision;

@@ -12,6 +12,7 @@ use serde::Serialize;
 opencv::not_opencv_branch_5! { use opencv::{calib3d as calib, calib3d as detect}; }
 opencv::opencv_branch_5! { use opencv::{calib, objdetect as detect}; }
 
+use crate::error::MIN_SIDE;
 use crate::grey::{luma, resized};
 use crate::line::{Pixel, median};
 use crate::{CalibrationError, CameraPoint, Homography, Lens, Result};
@@ -40,8 +41,11 @@ impl Board {
 
     /// The board's corners in a photo, or `None` unless all of them show.
     pub fn find(self, photo: &Mat) -> Result<Option<BoardView>> {
+        let scale = (SEARCH_SIZE / f64::from(photo.cols().max(photo.rows()))).min(1.0);
+        if scale * f64::from(photo.cols().min(photo.rows())) < f64::from(MIN_SIDE) {
+            return Ok(None);
+        }
         let grey = luma(photo)?;
-        let scale = (SEARCH_SIZE / f64::from(grey.cols().max(grey.rows()))).min(1.0);
         let flags =
             detect::CALIB_CB_ADAPTIVE_THRESH | detect::CALIB_CB_NORMALIZE_IMAGE | detect::CALIB_CB_FAST_CHECK;
         let (pattern, mut found) =

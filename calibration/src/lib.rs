@@ -2,6 +2,7 @@
 
 mod arm;
 mod chessboard;
+mod draw;
 mod edge;
 mod error;
 mod find;
@@ -20,6 +21,7 @@ mod view;
 
 pub use arm::{Carriage, CarriageFinder, Contact, Glass, GlassSearch, TouchMap, Wiggle};
 pub use chessboard::{Board, BoardView, LensFit};
+pub use draw::draw_corners;
 pub use error::{CalibrationError, Result};
 pub use find::find_display;
 pub use frames::{CameraPoint, ScreenPoint, ScreenRect};

@@ -1,7 +1,10 @@
 //! The command line. Each command composes the library and holds no logic.
 
+mod bench;
 mod failure;
+mod find_screen;
 mod images;
+mod lens;
 mod output;
 mod report;
 
@@ -26,12 +29,18 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Report(report::Args),
+    FindScreen(find_screen::Args),
+    Lens(lens::Args),
+    Bench(bench::Args),
 }
 
 impl Command {
     fn run(self, output: &Output) -> Result<Exit, Failure> {
         match self {
             Self::Report(args) => report::run(args, output),
+            Self::FindScreen(args) => find_screen::run(args, output),
+            Self::Lens(args) => lens::run(args, output),
+            Self::Bench(args) => bench::run(args, output),
         }
     }
 }

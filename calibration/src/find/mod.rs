@@ -13,6 +13,7 @@ mod segments;
 
 use opencv::core::{Mat, MatTraitConst};
 
+use crate::error::MIN_SIDE;
 use crate::grey::{brightest_channel, check_picture, luma, resized};
 use crate::line::Pixel;
 use crate::upright::upright_turns;
@@ -34,6 +35,9 @@ pub fn find_display(photo: &Mat) -> Result<Option<[CameraPoint; 4]>> {
 
 /// The lit display in a photo, whichever way up it is.
 pub(crate) fn find_panel(photo: &Mat) -> Result<Option<Panel>> {
+    if photo.cols().min(photo.rows()) < MIN_SIDE {
+        return Ok(None);
+    }
     check_picture(photo)?;
     let scale = (WORKING_SIZE / f64::from(photo.cols().max(photo.rows()))).min(2.0);
     if scale * f64::from(photo.cols().min(photo.rows())) < quads::NARROWEST {

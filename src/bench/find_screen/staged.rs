@@ -27,7 +27,8 @@ pub struct StagedPhoto {
 /// Photographs `screenshot` on a phone. One phone in seven is off, and one in five is in dark mode.
 pub fn stage(screenshot: &Mat, seed: u64) -> Result<StagedPhoto> {
     let random = &mut ChaCha8Rng::seed_from_u64(seed);
-    let display = Rect::new(ROOM, ROOM, WIDTH, WIDTH * screenshot.rows() / screenshot.cols());
+    let height = (WIDTH * screenshot.rows() / screenshot.cols()).clamp(WIDTH, 3 * WIDTH);
+    let display = Rect::new(ROOM, ROOM, WIDTH, height);
     let is_lit = random.random_ratio(6, 7);
     // A camera exposes for the room when the display is off, so the room looks brighter.
     let light = if is_lit { random.random_range(0.35..0.95) } else { random.random_range(0.8..1.1) };
@@ -56,7 +57,8 @@ impl Phone {
         let is_pale = has_chin && random.random_bool(0.45);
         let bezel = if is_pale { Scalar::all(random.random_range(170.0..225.0) * light) } else { black };
 
-        let (mut front, mut outline) = (filled(size, colour(20.0..200.0, light, random))?, filled(size, Scalar::all(0.0))?);
+        let (mut front, mut outline) =
+            (filled(size, colour(20.0..200.0, light, random))?, filled(size, Scalar::all(0.0))?);
         let case = random.random_range(2..18);
         rounded(&mut outline, grown(display, side + case, end + case), 55 + case, Scalar::all(255.0))?;
         rounded(&mut front, grown(display, side + 2, end + 2), 57, colour(10.0..110.0, light, random))?;
@@ -65,7 +67,8 @@ impl Phone {
         if let Some(screenshot) = screenshot {
             let mut glass = filled(display.size(), Scalar::all(0.0))?;
             rounded(&mut glass, Rect::new(0, 0, display.width, display.height), radius, Scalar::all(255.0))?;
-            lit_panel(screenshot, display.size(), black[0], random)?.copy_to_masked(&mut front.roi_mut(display)?, &glass)?;
+            lit_panel(screenshot, display.size(), black[0], random)?
+                .copy_to_masked(&mut front.roi_mut(display)?, &glass)?;
         }
         let (middle, fitting) = (size.width / 2, Scalar::all(60.0 * light));
         if has_chin {
@@ -94,13 +97,19 @@ fn lit_panel(screenshot: &Mat, size: Size, black: f64, random: &mut impl Rng) ->
 /// A lamp's soft glare and, where no light drowns it, the ceiling with the camera's outline against it.
 fn add_reflections(front: &mut Mat, is_lit: bool, random: &mut impl Rng) -> Result<()> {
     let size = front.size()?;
-    let mut reflection = filled(size / 8, Scalar::all(if is_lit { 0.0 } else { random.random_range(0.0..60.0) }))?;
+    let mut reflection =
+        filled(size / 8, Scalar::all(if is_lit { 0.0 } else { random.random_range(0.0..60.0) }))?;
     let spot = Point::new(random.random_range(0..size.width / 8), random.random_range(0..size.height / 8));
     let glare = Scalar::all(random.random_range(0.0..130.0));
     imgproc::circle(&mut reflection, spot, random.random_range(5..25), glare, -1, imgproc::LINE_8, 0)?;
     let mut reflection = stretched(&blurred(&reflection, random.random_range(2.0..8.0))?, size)?;
     if !is_lit {
-        rounded(&mut reflection, Rect::new(random.random_range(150..400), 300, 80, 260), 38, Scalar::all(0.0))?;
+        rounded(
+            &mut reflection,
+            Rect::new(random.random_range(150..400), 300, 80, 260),
+            38,
+            Scalar::all(0.0),
+        )?;
     }
     core::add_def(&front.clone(), &reflection, front)
 }
@@ -116,7 +125,10 @@ fn placement(display: Rect, random: &mut impl Rng) -> (Homography, [CameraPoint;
         let [u, v] = [x - width / 2.0, y - height / 2.0].map(|it| it * length / height);
         let depth = 1.0 + (u * lean[0].sin() + v * lean[1].sin()) / 1100.0;
         let (u, v) = (u * lean[0].cos() / depth, v * lean[1].cos() / depth);
-        ([x, y].map(|it| it + f64::from(ROOM) - 0.5), [centre[0] + u * cos - v * sin, centre[1] + u * sin + v * cos])
+        (
+            [x, y].map(|it| it + f64::from(ROOM) - 0.5),
+            [centre[0] + u * cos - v * sin, centre[1] + u * sin + v * cos],
+        )
     });
     (Homography::fit(&pairs).expect("the corners are distinct"), pairs.map(|pair| pair.1.into()))
 }
@@ -139,7 +151,8 @@ fn desk(light: f64, random: &mut impl Rng) -> Result<Mat> {
     }
     let mut desk = stretched(&patches, PHOTO)?;
     for _ in 0..random.random_range(0..6) {
-        let [from, to] = [0; 2].map(|_| Point::new(random.random_range(-200..1480), random.random_range(-200..1160)));
+        let [from, to] =
+            [0; 2].map(|_| Point::new(random.random_range(-200..1480), random.random_range(-200..1160)));
         let (paint, thickness) = (colour(10.0..240.0, light, random), random.random_range(3..30));
         if random.random_bool(0.5) {
             imgproc::line(&mut desk, from, to, paint, thickness, imgproc::LINE_AA, 0)?;
@@ -164,7 +177,12 @@ fn through_camera(scene: &Mat, random: &mut impl Rng) -> Result<Mat> {
     let soft = blurred(scene, random.random_range(0.6..1.2))?;
     core::add_weighted_def(&soft, 1.0, &stretched(&noise, PHOTO)?, gain, -127.5 * gain, &mut noisy)?;
     let (mut jpeg, quality) = (Vector::new(), random.random_range(70..92));
-    imgcodecs::imencode(".jpg", &noisy, &mut jpeg, &Vector::from(vec![imgcodecs::IMWRITE_JPEG_QUALITY, quality]))?;
+    imgcodecs::imencode(
+        ".jpg",
+        &noisy,
+        &mut jpeg,
+        &Vector::from(vec![imgcodecs::IMWRITE_JPEG_QUALITY, quality]),
+    )?;
     imgcodecs::imdecode(&jpeg, imgcodecs::IMREAD_COLOR)
 }
 

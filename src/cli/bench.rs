@@ -1,0 +1,33 @@
+//! `taprig bench`
+
+mod display;
+mod find_screen;
+mod lens;
+mod upright;
+
+use super::{Exit, Failure, Output};
+
+/// Repeat the measurements in the manual
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  taprig bench display --seeds 20")]
+pub struct Args {
+    #[command(subcommand)]
+    benchmark: Benchmark,
+}
+
+#[derive(clap::Subcommand)]
+enum Benchmark {
+    Display(display::Args),
+    FindScreen(find_screen::Args),
+    Lens(lens::Args),
+    Upright(upright::Args),
+}
+
+pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
+    match args.benchmark {
+        Benchmark::Display(args) => display::run(args, output),
+        Benchmark::FindScreen(args) => find_screen::run(args, output),
+        Benchmark::Lens(args) => lens::run(args, output),
+        Benchmark::Upright(args) => upright::run(args, output),
+    }
+}
