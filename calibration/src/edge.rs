@@ -85,3 +85,31 @@ pub fn tone_gamma<'a>(steps: impl Iterator<Item = &'a Step> + Clone) -> f64 {
     let skews = (10..=24).map(|tenths| f64::from(tenths) / 10.0).map(|gamma| (gamma, skew(gamma).abs()));
     skews.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(1.0, |(gamma, _)| gamma)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The mean error on a slightly slanted edge that is blurred in linear light and encoded with `gamma`.
+    fn bias(gamma: f64) -> f64 {
+        let edge_at = |y: f64| 20.0 + 0.03 * y;
+        let level = |at: usize| {
+            let past = (at % 40) as f64 - edge_at((at / 40) as f64);
+            let light = 0.004 + 0.4 * (1.0 + (0.9 * past).tanh());
+            (255.0 * light.powf(1.0 / gamma)).round() as u8
+        };
+        let levels: Vec<u8> = (0..40 * 100).map(level).collect();
+        let picture = Grey { width: 40, height: 100, levels: &levels };
+        let step = |y: u8| Step::find(picture, Pixel::new(21.0, y.into()), Pixel::x(), 4.0).unwrap();
+        let steps: Vec<Step> = (5..95).map(step).collect();
+        let found = tone_gamma(steps.iter());
+        steps.iter().map(|step| step.position(found)).map(|at| at.x - edge_at(at.y)).sum::<f64>() / 90.0
+    }
+
+    #[test]
+    fn the_tone_curve_does_not_move_an_edge() {
+        for gamma in [1.0, 1.6, 2.2] {
+            assert!(bias(gamma).abs() < 0.2, "{} px with a gamma of {gamma}", bias(gamma));
+        }
+    }
+}

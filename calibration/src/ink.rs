@@ -60,7 +60,11 @@ impl Ink {
         let old = morphed(&earlier.contrast, imgproc::MORPH_DILATE, 3)?;
         let (ink, old) = (Grey::of(&self.contrast)?, old.data_bytes()?);
         for (index, &label) in labels.data_typed::<i32>()?.iter().enumerate().filter(|it| *it.1 > 0) {
-            blots[label as usize].add([index % ink.width, index / ink.width], ink.levels[index], old[index] > 0);
+            blots[label as usize].add(
+                [index % ink.width, index / ink.width],
+                ink.levels[index],
+                old[index] > 0,
+            );
         }
         let size = [ink.width as f64, ink.height as f64];
         let is_dot = |blot: &&Blot| {
@@ -119,7 +123,8 @@ mod tests {
     fn page(paper: f64, ink: f64, dots: &[(i32, i32)]) -> Mat {
         let mut page = Mat::new_rows_cols_with_default(900, 400, CV_8UC3, Scalar::all(paper)).unwrap();
         for &(x, y) in dots {
-            imgproc::circle(&mut page, Point::new(x, y), 3, Scalar::all(ink), -1, imgproc::LINE_8, 0).unwrap();
+            imgproc::circle(&mut page, Point::new(x, y), 3, Scalar::all(ink), -1, imgproc::LINE_8, 0)
+                .unwrap();
         }
         page
     }

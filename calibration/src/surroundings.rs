@@ -50,8 +50,10 @@ pub fn without_display(frame: &Mat, view: &DisplayView) -> Result<Mat> {
 /// Blacks out the display and `margin` display widths around it, in a frame at `scale`.
 fn fill_display(frame: &mut Mat, view: &DisplayView, margin: f64, scale: f64) -> Result<()> {
     let (across, down) = ([-margin, 1.0 + margin], [-margin * view.aspect(), 1.0 + margin * view.aspect()]);
-    let outline = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, y)| view.to_camera(ScreenPoint::new(across[x], down[y])));
-    let outline: Vector<Point> = outline.iter().map(|at| Point::new((at.x * scale) as i32, (at.y * scale) as i32)).collect();
+    let outline =
+        [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(x, y)| view.to_camera(ScreenPoint::new(across[x], down[y])));
+    let outline: Vector<Point> =
+        outline.iter().map(|at| Point::new((at.x * scale) as i32, (at.y * scale) as i32)).collect();
     Ok(imgproc::fill_convex_poly_def(frame, &outline, Scalar::all(0.0))?)
 }
 

@@ -84,3 +84,56 @@ impl Rectifier {
         Ok(picture)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use nalgebra::{Rotation3, Vector3};
+    use opencv::core::{Scalar, Vec3b};
+    use opencv::prelude::*;
+
+    use super::*;
+    use crate::CalibrationError;
+
+    /// A 60 x 130 mm display, leaning 25° under a distorting lens.
+    fn leaning() -> DisplayView {
+        let lens = Lens { radial: [-0.15, 0.0, 0.0], ..Lens::ideal(640, 480) };
+        let corners = [[-30.0, -65.0], [30.0, -65.0], [30.0, 65.0], [-30.0, 65.0]].map(|[x, y]| {
+            let at = Rotation3::from_euler_angles(0.44, 0.1, 0.3) * Vector3::new(x, y, 0.0)
+                + Vector3::new(20.0, 0.0, 220.0);
+            lens.distort(
+                [lens.centre.x + lens.focal * at.x / at.z, lens.centre.y + lens.focal * at.y / at.z].into(),
+            )
+        });
+        DisplayView { lens, corners }
+    }
+
+    #[test]
+    fn perspective_does_not_change_the_aspect() {
+        assert!((leaning().aspect() - 60.0 / 130.0).abs() < 1e-6);
+        assert!((leaning().turned(1).aspect() - 130.0 / 60.0).abs() < 1e-6);
+    }
+
+    #[test]
+    fn a_clockwise_turn_takes_the_top_left_to_the_top_right() {
+        let point = leaning().turned(1).to_screen(leaning().to_camera(ScreenPoint::new(-0.1, 0.2)));
+        assert!((point.x - 0.8).abs() < 1e-6 && (point.y + 0.1).abs() < 1e-6, "{point:?}");
+    }
+
+    #[test]
+    fn the_rectified_picture_has_each_point_at_its_fraction() {
+        let blank = |rows| {
+            Mat::new_rows_cols_with_default(rows, 640, Vec3b::opencv_type(), Scalar::all(0.0)).unwrap()
+        };
+        let (mut frame, rectifier) = (blank(480), Rectifier::new(&leaning(), 100, 200));
+        *frame.at_2d_mut::<Vec3b>(150, 400).unwrap() = Vec3b::all(255);
+        let picture = rectifier.rectify(&frame).unwrap();
+        let pixels = picture.data_typed::<Vec3b>().unwrap();
+        let brightest = (0..pixels.len()).max_by_key(|&at| pixels[at][0]).unwrap();
+        let expected = leaning().to_screen([400.0, 150.0].into());
+        assert_eq!(
+            [brightest % 100, brightest / 100],
+            [(expected.x * 100.0) as usize, (expected.y * 200.0) as usize]
+        );
+        assert!(matches!(rectifier.rectify(&blank(360)), Err(CalibrationError::FrameSize { .. })));
+    }
+}

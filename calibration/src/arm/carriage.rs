@@ -54,12 +54,14 @@ impl Carriage {
         }
         let patch = liveliest_patch(&still, &moved, near_tip, side)?;
         let template = Mat::roi(&still, patch)?.try_clone()?;
-        let shifts = [shift_of(&template, patch, &moved[0], side)?, shift_of(&template, patch, &moved[1], side)?];
+        let shifts =
+            [shift_of(&template, patch, &moved[0], side)?, shift_of(&template, patch, &moved[1], side)?];
         let [Some(first), Some(second)] = shifts else { return Ok(None) };
         let moves = wiggles.map(|wiggle| Vector2::from(wiggle.moved_mm));
         let Some(per_shift) = Matrix2::from_columns(&[first, second]).try_inverse() else { return Ok(None) };
         let mm_per_pixel = Matrix2::from_columns(&moves) * per_shift;
-        let plausible = mm_per_pixel.singular_values().iter().all(|mm| MAGNIFICATION.contains(&(mm * per_mm).recip()));
+        let plausible =
+            mm_per_pixel.singular_values().iter().all(|mm| MAGNIFICATION.contains(&(mm * per_mm).recip()));
         Ok(plausible.then_some(Self { patch: [patch.x, patch.y, side], mm_per_pixel }))
     }
 
@@ -131,12 +133,18 @@ fn shift_of(template: &Mat, home: Rect, picture: &Mat, range: i32) -> Result<Opt
         return Ok(None);
     }
     let (mut likeness, mut peak) = (Mat::default(), Point::default());
-    imgproc::match_template_def(&Mat::roi(picture, area)?, template, &mut likeness, imgproc::TM_CCOEFF_NORMED)?;
+    imgproc::match_template_def(
+        &Mat::roi(picture, area)?,
+        template,
+        &mut likeness,
+        imgproc::TM_CCOEFF_NORMED,
+    )?;
     core::min_max_loc(&likeness, None, None, None, Some(&mut peak), &core::no_array())?;
     let at = |dx: i32, dy: i32| likeness.at_2d::<f32>(peak.y + dy, peak.x + dx).ok().copied();
     // A peak on the border may be the flank of one beyond it, so it needs both neighbours.
     let refined = |dx: i32, dy: i32| {
-        let (before, top, after) = (at(-dx, -dy)?, at(0, 0).filter(|&top| top >= LEAST_LIKENESS)?, at(dx, dy)?);
+        let (before, top, after) =
+            (at(-dx, -dy)?, at(0, 0).filter(|&top| top >= LEAST_LIKENESS)?, at(dx, dy)?);
         Some(f64::from((after - before) / (2.0 * (2.0 * top - before - after)).max(f32::EPSILON)))
     };
     let whole = Vector2::new(f64::from(area.x + peak.x - home.x), f64::from(area.y + peak.y - home.y));

@@ -32,7 +32,8 @@ impl Glass {
         // A quadratic's slope at the middle of a chord is the chord's slope.
         let middle = ArmXy::new((from.x + to.x) / 2.0, (from.y + to.y) / 2.0);
         let rise = |dx: f64, dy: f64| {
-            self.z_at(ArmXy::new(middle.x + dx, middle.y + dy)) - self.z_at(ArmXy::new(middle.x - dx, middle.y - dy))
+            self.z_at(ArmXy::new(middle.x + dx, middle.y + dy))
+                - self.z_at(ArmXy::new(middle.x - dx, middle.y - dy))
         };
         let (slope_x, slope_y) = (rise(0.5, 0.0), rise(0.0, 0.5));
         GlassPlane { z_at_origin: self.z_at(from) - slope_x * from.x - slope_y * from.y, slope_x, slope_y }
@@ -62,7 +63,9 @@ impl GlassSearch {
         terms[0] = contact.z + step_mm / 2.0;
         Self {
             glass: Glass { origin: contact.xy(), terms },
-            covariance: DMatrix::from_diagonal(&DVector::from_column_slice(&doubts).map(|doubt| doubt * doubt)),
+            covariance: DMatrix::from_diagonal(
+                &DVector::from_column_slice(&doubts).map(|doubt| doubt * doubt),
+            ),
             repeatability_mm,
         }
     }
@@ -89,7 +92,8 @@ impl GlassSearch {
         for (term, influence) in self.glass.terms.iter_mut().zip(&influence) {
             *term += sign * pull * influence / spread;
         }
-        self.covariance -= &influence * influence.transpose() * (pull * (pull + expectedness) / spread.powi(2));
+        self.covariance -=
+            &influence * influence.transpose() * (pull * (pull + expectedness) / spread.powi(2));
     }
 }
 

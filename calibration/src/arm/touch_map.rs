@@ -92,7 +92,9 @@ impl TouchMap {
     /// Arm millimetres per display width (first column) and height (second) at `point`.
     fn slopes(&self, point: ScreenPoint) -> Matrix2<f64> {
         const STEP: f64 = 1e-4;
-        let arm = |dx, dy| Vector2::from(<[f64; 2]>::from(self.to_arm(ScreenPoint::new(point.x + dx, point.y + dy))));
+        let arm = |dx, dy| {
+            Vector2::from(<[f64; 2]>::from(self.to_arm(ScreenPoint::new(point.x + dx, point.y + dy))))
+        };
         Matrix2::from_columns(&[arm(STEP, 0.0), arm(0.0, STEP)].map(|moved| (moved - arm(0.0, 0.0)) / STEP))
     }
 }
@@ -108,7 +110,8 @@ struct Regression {
 
 impl Regression {
     fn fit(samples: &[Sample], count: usize) -> Option<Self> {
-        let design = DMatrix::from_fn(samples.len(), count, |row, term| monomials(samples[row].0, count)[term]);
+        let design =
+            DMatrix::from_fn(samples.len(), count, |row, term| monomials(samples[row].0, count)[term]);
         let wanted = DMatrix::from_fn(samples.len(), 2, |row, axis| samples[row].1[axis]);
         let normal = design.transpose() * &design;
         if normal.symmetric_eigenvalues().min() < 1e-5 {
@@ -117,8 +120,12 @@ impl Regression {
         let solver = normal.try_inverse()? * design.transpose();
         let terms = &solver * &wanted;
         let (residuals, leverage) = (&design * &terms - wanted, (&design * solver).diagonal());
-        let held_out = residuals.row_iter().zip(&leverage).map(|(row, h)| row.norm_squared() / (1.0 - h).powi(2));
-        Some(Self { held_out_error: held_out.sum(), terms: terms.row_iter().map(|it| [it[0], it[1]]).collect() })
+        let held_out =
+            residuals.row_iter().zip(&leverage).map(|(row, h)| row.norm_squared() / (1.0 - h).powi(2));
+        Some(Self {
+            held_out_error: held_out.sum(),
+            terms: terms.row_iter().map(|it| [it[0], it[1]]).collect(),
+        })
     }
 }
 
