@@ -1,0 +1,1 @@
+"""Trains the widget detector: `python -m detector --help`."""

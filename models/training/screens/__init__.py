@@ -1,0 +1,1 @@
+"""Renders labelled phone screens from UI kits: `python -m screens --help`."""
