@@ -5,6 +5,8 @@
 mod error;
 pub mod image_file;
 pub mod runtime;
+pub mod widgets;
 
 pub use error::VisionError;
 pub use runtime::Runtime;
+pub use widgets::{Layout, Method, Target, TargetKind, Widget, WidgetClass, WidgetFinder};
