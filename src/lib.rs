@@ -3,4 +3,5 @@
 pub mod bench;
 pub mod report;
 pub mod run;
+pub mod setup;
 pub mod vision;

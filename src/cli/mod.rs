@@ -7,6 +7,8 @@ mod images;
 mod lens;
 mod output;
 mod report;
+mod same_screen;
+mod setup;
 
 use std::process::ExitCode;
 
@@ -32,6 +34,8 @@ enum Command {
     FindScreen(find_screen::Args),
     Lens(lens::Args),
     Bench(bench::Args),
+    SameScreen(same_screen::Args),
+    Setup(setup::Args),
 }
 
 impl Command {
@@ -41,6 +45,8 @@ impl Command {
             Self::FindScreen(args) => find_screen::run(args, output),
             Self::Lens(args) => lens::run(args, output),
             Self::Bench(args) => bench::run(args, output),
+            Self::SameScreen(args) => same_screen::run(args, output),
+            Self::Setup(args) => setup::run(args, output),
         }
     }
 }

@@ -50,11 +50,10 @@ impl Runtime {
 
     /// Prepares the network in `model`, the bytes of an ONNX file, to run on the CPU.
     pub fn session(&self, model: &[u8]) -> Result<Session, VisionError> {
+        let builder = Session::builder(&self.environment)?;
+        let builder = builder.with_intra_threads(thread_count()).map_err(ort::Error::<()>::from)?;
         // Spinning workers would starve the camera's thread between frames.
-        let configure = |builder: ort::session::builder::SessionBuilder| {
-            builder.with_intra_threads(thread_count())?.with_intra_op_spinning(false)
-        };
-        let mut builder = configure(Session::builder(&self.environment)?).map_err(ort::Error::<()>::from)?;
+        let mut builder = builder.with_intra_op_spinning(false).map_err(ort::Error::<()>::from)?;
         Ok(builder.commit_from_memory(model)?)
     }
 }

@@ -1,0 +1,1 @@
+"""Trains the wireframe autoencoder of the published same-screen method."""
