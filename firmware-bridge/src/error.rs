@@ -57,7 +57,8 @@ pub enum ArmError {
 
     #[error(
         "the controller restarted in mid-run and lost its position. This is usually a weak power supply or \
-         noise on the USB cable: use a short, shielded one, away from the motor wires"
+         noise on the USB cable: use a short, shielded one, away from the motor wires. If touches miss \
+         afterwards, run `taprig calibrate`"
     )]
     Rebooted,
 
@@ -119,7 +120,7 @@ pub enum ArmError {
     PositionUnknown,
 
     #[error(
-        "this machine is too slow for {gesture}: it needs {needed_ms} ms and phones allow {allowed_ms} ms. {remedy}"
+        "this machine is too slow for {gesture}: it needs {needed_ms} ms and may take {allowed_ms} ms. {remedy}"
     )]
     TooSlow { gesture: &'static str, needed_ms: u32, allowed_ms: u32, remedy: &'static str },
 

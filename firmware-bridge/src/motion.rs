@@ -7,7 +7,7 @@ use crate::ArmPoint;
 /// One thing for a controller to do. Moves are straight lines.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Step {
-    /// A move through the air at top speed. It is only safe if every lift before it has been accepted.
+    /// A move through the air at top speed.
     Travel(ArmPoint),
     Move {
         to: ArmPoint,
@@ -17,6 +17,9 @@ pub(crate) enum Step {
     Dwell(Duration),
     PenDown,
     PenUp,
+    /// What follows is safe only if everything before was accepted. Controllers carry on after a
+    /// line that they refuse or never get, which could send the stylus sideways without its lift.
+    Confirm,
 }
 
 impl Step {

@@ -20,13 +20,23 @@ pub(crate) struct Wire {
     stop: Stop,
     /// Cleared while halting, lifting and parking, which must happen whatever the latch says.
     pub heeds_stop: bool,
+    /// How many writes have succeeded.
+    pub writes: u64,
     received: Vec<u8>,
     transcript: VecDeque<(Duration, char, Vec<u8>)>,
 }
 
 impl Wire {
     pub fn new(link: Box<dyn Link>, clock: Arc<dyn Clock>, stop: Stop) -> Self {
-        Self { link, clock, stop, heeds_stop: true, received: Vec::new(), transcript: VecDeque::new() }
+        Self {
+            link,
+            clock,
+            stop,
+            heeds_stop: true,
+            writes: 0,
+            received: Vec::new(),
+            transcript: VecDeque::new(),
+        }
     }
 
     pub fn replace_link(&mut self, link: Box<dyn Link>) {
@@ -54,7 +64,9 @@ impl Wire {
 
     pub fn send_despite_stop(&mut self, bytes: &[u8]) -> Result<()> {
         self.record('>', bytes);
-        Ok(self.link.write(bytes)?)
+        self.link.write(bytes)?;
+        self.writes += 1;
+        Ok(())
     }
 
     /// The next message that `cut` can take off the front of the bytes received, or `None` at the

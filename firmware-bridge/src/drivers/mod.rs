@@ -11,6 +11,7 @@ use std::time::Duration;
 
 pub use self::identify::{Identity, identify};
 use crate::motion::{Dynamics, Step};
+use crate::settings::FURTHEST_MM;
 use crate::wire::Wire;
 use crate::{ArmPoint, MachineKind, MachineSettings, Result};
 
@@ -117,5 +118,10 @@ fn word(text: &str, letter: char) -> Option<f64> {
 }
 
 fn point_in(text: &str) -> Option<ArmPoint> {
-    Some(ArmPoint::new(word(text, 'X')?, word(text, 'Y')?, word(text, 'Z')?))
+    Some(ArmPoint::new(word(text, 'X')?, word(text, 'Y')?, word(text, 'Z')?)).filter(is_plausible)
+}
+
+/// A position metres away is noise, and acting on it would send the head as far.
+fn is_plausible(position: &ArmPoint) -> bool {
+    position.axes().iter().all(|axis| axis.abs() <= FURTHEST_MM)
 }

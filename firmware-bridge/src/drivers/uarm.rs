@@ -16,6 +16,8 @@ const LAST_TAG: u32 = 250;
 const TOP_SPEED_MM_S: f64 = 100.0;
 /// The firmware's delays run about a tenth short.
 const DELAY_CORRECTION: f64 = 1.12;
+/// The position comes from 12-bit encoders.
+const TOLERANCE_MM: f64 = 2.0;
 const POLL: Duration = Duration::from_millis(20);
 
 pub(super) struct Uarm {
@@ -23,6 +25,8 @@ pub(super) struct Uarm {
     last_tag: u32,
     /// Commands not yet answered, by tag.
     outstanding: BTreeMap<u32, String>,
+    /// Where the last travel should end, until the encoders have been asked.
+    unchecked_travel: Option<ArmPoint>,
     restarted: bool,
 }
 
@@ -30,8 +34,13 @@ impl Uarm {
     pub fn connect(wire: &mut Wire) -> Result<(Self, Fix)> {
         let booted = wire.after(BOOT_TIME);
         while wire.line(booted)?.is_some_and(|line| line != READY) {}
-        let mut uarm =
-            Self { version: String::new(), last_tag: 0, outstanding: BTreeMap::new(), restarted: false };
+        let mut uarm = Self {
+            version: String::new(),
+            last_tag: 0,
+            outstanding: BTreeMap::new(),
+            unchecked_travel: None,
+            restarted: false,
+        };
         uarm.version =
             uarm.ask(wire, "P2203").or_else(|_| uarm.ask(wire, "P2203")).map_err(|error| match error {
                 ArmError::Silent { .. } => ArmError::NotFound { firmware: "uArm" },
@@ -52,10 +61,22 @@ impl Uarm {
     }
 
     fn locate(&mut self, wire: &mut Wire) -> Result<ArmPoint> {
+        self.unchecked_travel = None;
         point_in(&self.ask(wire, "P2220")?).ok_or_else(|| {
             let problem = "its encoders give no position. Check its 12 V supply, then calibrate it with the maker's software";
             ArmError::Unsuitable(problem.to_owned())
         })
+    }
+
+    /// A move skips what it cannot reach and still says `ok`, so the stylus does not descend on its word.
+    fn check_travel(&mut self, wire: &mut Wire, deadline: Duration) -> Result<()> {
+        let Some(expected) = self.unchecked_travel else { return Ok(()) };
+        let reported = self.wait_until(wire, deadline)?;
+        if expected.distance(reported) <= TOLERANCE_MM {
+            Ok(())
+        } else {
+            Err(ArmError::Misplaced { expected, reported })
+        }
     }
 
     fn command_for(&self, step: Step) -> Option<String> {
@@ -68,7 +89,7 @@ impl Uarm {
             Step::Travel(to) => Some(straight(to, TOP_SPEED_MM_S)),
             Step::Move { to, speed_mm_s } => Some(straight(to, speed_mm_s)),
             Step::Dwell(wanted) => Some(format!("G2004 P{}", wanted.mul_f64(DELAY_CORRECTION).as_millis())),
-            Step::PenDown | Step::PenUp => None,
+            Step::PenDown | Step::PenUp | Step::Confirm => None,
         }
     }
 
@@ -133,8 +154,7 @@ impl Driver for Uarm {
             firmware: firmware_name(&self.version),
             dynamics: Dynamics::stopping_after_each_move(TOP_SPEED_MM_S, 500.0),
             build: Build::SteppedArm,
-            // The position comes from 12-bit encoders.
-            tolerance_mm: 2.0,
+            tolerance_mm: TOLERANCE_MM,
         }
     }
 
@@ -143,13 +163,14 @@ impl Driver for Uarm {
             self.take_in(&line)?;
         }
         for &step in steps {
-            let Some(command) = self.command_for(step) else { continue };
-            // Commands behind a refused one still run, so travel goes alone.
-            let alone = matches!(step, Step::Travel(_));
-            self.await_at_most(wire, if alone { 0 } else { MOST_OUTSTANDING - 1 }, deadline)?;
-            self.send(wire, &command)?;
-            if alone {
-                self.await_at_most(wire, 0, deadline)?;
+            match step {
+                Step::Confirm => self.await_at_most(wire, 0, deadline)?,
+                Step::Travel(to) => self.unchecked_travel = Some(to),
+                _ => self.check_travel(wire, deadline)?,
+            }
+            self.await_at_most(wire, MOST_OUTSTANDING - 1, deadline)?;
+            if let Some(command) = self.command_for(step) {
+                self.send(wire, &command)?;
             }
         }
         Ok(())

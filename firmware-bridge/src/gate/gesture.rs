@@ -14,6 +14,8 @@ const SLOWEST_GLIDE_MM_S: f64 = 1.0;
 
 /// Android takes a contact this long for a long press.
 const LONG_PRESS_S: f64 = 0.4;
+/// Shorter than that, because a phone senses the tip a little before it reaches the glass.
+const LONGEST_TAP_S: f64 = 0.32;
 /// Phones join two taps that are 40 to 300 ms apart. These leave a margin at each end.
 const SHORTEST_GAP_S: f64 = 0.08;
 const LONGEST_GAP_S: f64 = 0.28;
@@ -75,7 +77,9 @@ impl Plan<'_> {
     /// A pen line waits for motion to end, so a pen always leaves the glass at rest.
     fn pen_stroke(&mut self, stroke: &Stroke, pen: &PenSettings, hop: bool) {
         let (hold, rest) = holds(stroke);
-        self.steps.extend([Step::PenDown, Step::Dwell(pen.settle() + hold)]);
+        // The pen meets the glass before the end of its stroke, and that time counts towards the hold.
+        let overlap = (pen.settle() / 3).min(hold / 2);
+        self.steps.extend([Step::PenDown, Step::Dwell(pen.settle() + hold - overlap)]);
         for glide in &stroke.path {
             self.move_to(glide.to.at(self.position.z), glide.speed_mm_s);
         }
@@ -92,9 +96,12 @@ impl Plan<'_> {
         let down = self.press_from(self.position.z - glass.z_at(stroke.start));
         let arrival = down.linger(hold, if stroke.path.is_empty() { 2 } else { 1 });
         if stroke.path.is_empty() && hold.as_secs_f64() < LONG_PRESS_S {
-            check_time("a tap", self.shortest_contact(), LONG_PRESS_S, FASTER_Z)?;
+            check_time("a tap", self.shortest_contact(), LONGEST_TAP_S, FASTER_Z)?;
         }
         self.descend(bottom.z, down.speed_mm_s, arrival);
+        if !stroke.path.is_empty() {
+            self.steps.push(Step::Confirm);
+        }
         self.pause(arrival);
 
         for (index, &glide) in stroke.path.iter().enumerate() {

@@ -1,5 +1,7 @@
 //! The one way to move a machine.
 
+mod abilities;
+mod execution;
 mod gesture;
 mod limits;
 mod plan;
@@ -9,41 +11,13 @@ mod trail;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use self::abilities::Abilities;
 use self::limits::{Limits, Margins};
 use self::plan::Plan;
-use self::trail::Trail;
-use crate::drivers::{self, Basis, Build, Driver, Fix, Profile};
-use crate::motion::Step;
+use self::trail::{LONGEST_MOTION, Trail};
+use crate::drivers::{self, Driver, Profile};
 use crate::wire::Wire;
 use crate::{ArmError, ArmPoint, ArmXy, Clock, GlassPlane, Link, MachineSettings, Result, Stop, Stroke};
-
-/// A halt and lift can itself meet a garbled line or a reboot, so it gets this many tries.
-const RECOVERY_TRIES: usize = 3;
-
-/// What a connected machine can do.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Abilities {
-    /// The firmware's name and version, as it gave them.
-    pub firmware: String,
-    /// The stylus is only ever up or down.
-    pub two_position_pen: bool,
-    /// It was homed, or has absolute encoders.
-    pub knows_position: bool,
-    /// It is an arm with joints, whose errors are not affine.
-    pub jointed: bool,
-    /// It is quick enough for a double tap.
-    pub double_tap: bool,
-    /// It can leave the glass while moving. Otherwise a fling is a swipe that lifts as it stops.
-    pub fling: bool,
-    /// How far under the glass plane a touch goes.
-    pub press_depth_mm: f64,
-    /// How far over the glass plane the stylus travels.
-    pub hover_mm: f64,
-    /// The top speed of the slower of X and Y.
-    pub top_speed_mm_s: f64,
-    /// The shortest contact that it can make.
-    pub shortest_touch: Duration,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Activity {
@@ -113,24 +87,6 @@ impl Gate {
         self.profile = driver.profile();
         self.driver = driver;
         self.start(fix)
-    }
-
-    /// What this machine can do.
-    pub fn abilities(&self) -> Abilities {
-        let (plan, pen) = (self.plan(), self.limits.settings.pen.is_some());
-        let [x_speed, y_speed, _] = self.profile.dynamics.speed_mm_s;
-        Abilities {
-            firmware: self.profile.firmware.clone(),
-            two_position_pen: pen,
-            knows_position: self.knows_position,
-            jointed: self.profile.build != Build::Gantry,
-            double_tap: plan.check_double_tap(ArmXy::default(), ArmXy::default()).is_ok(),
-            fling: !pen,
-            press_depth_mm: self.limits.margins.press,
-            hover_mm: self.limits.margins.hover,
-            top_speed_mm_s: x_speed.min(y_speed),
-            shortest_touch: Duration::from_secs_f64(plan.shortest_contact()),
-        }
     }
 
     /// Where the queued motion ends.
@@ -235,26 +191,6 @@ impl Gate {
         self.wire.forget_transcript();
     }
 
-    /// Takes over a controller that has just connected: lifts, then homes.
-    fn start(&mut self, fix: Fix) -> Result<()> {
-        let park_height = self.limits.settings.park.z;
-        self.adopt(fix);
-        self.knows_position = fix.basis == Basis::Measured;
-        self.activity = Activity::AtRest;
-        self.despite_stop(|gate| gate.guarded(|gate| gate.lift(park_height)))?;
-        if !self.limits.settings.homing {
-            return Ok(());
-        }
-        self.guarded(|gate| {
-            gate.activity = Activity::Queued;
-            if let Some(fix) = gate.driver.home(&mut gate.wire)? {
-                gate.adopt(fix);
-                gate.knows_position = true;
-            }
-            gate.lift(park_height)
-        })
-    }
-
     fn plan(&self) -> Plan<'_> {
         Plan {
             limits: &self.limits,
@@ -270,126 +206,11 @@ impl Gate {
         let mut plan = self.plan();
         build(&mut plan)?;
         let steps = plan.steps;
+        if self.profile.dynamics.seconds(self.position(), &steps).iter().sum::<f64>()
+            > LONGEST_MOTION.as_secs_f64()
+        {
+            return Err(ArmError::BadRequest("it would take over three minutes. Split it, or move faster"));
+        }
         self.guarded(|gate| gate.send(&steps))
-    }
-
-    /// Runs `action` unless stopped. If it fails, halts and lifts.
-    fn guarded(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let lift_height = |gate: &Self| gate.limits.travel_height(gate.position().xy());
-        if self.activity == Activity::Upset {
-            self.recover(lift_height)?;
-        }
-        match self.wire.check_stop().and_then(|()| action(self)) {
-            Err(ArmError::Stopped) if self.is_resting_clear() => Err(ArmError::Stopped),
-            // `Stopped` promises a lifted stylus, so a failure to lift takes its place.
-            Err(ArmError::Stopped) => self.recover(lift_height).and(Err(ArmError::Stopped)),
-            Err(cause) => {
-                let _ = self.recover(lift_height);
-                Err(cause)
-            }
-            Ok(()) => Ok(()),
-        }
-    }
-
-    fn is_resting_clear(&self) -> bool {
-        let position = self.position();
-        self.activity == Activity::AtRest && position.z + 0.01 >= self.limits.travel_height(position.xy())
-    }
-
-    fn send(&mut self, steps: &[Step]) -> Result<()> {
-        let mut seconds = self.profile.dynamics.seconds(self.position(), steps).into_iter();
-        // Travel is accepted before the descent after it is sent.
-        for batch in steps.split_inclusive(|step| matches!(step, Step::Travel(_))) {
-            let now = self.wire.now();
-            for (step, seconds) in batch.iter().zip(&mut seconds) {
-                let duration = Duration::try_from_secs_f64(seconds).unwrap_or_default();
-                self.trail.extend(now, duration, step.target());
-                self.planned += duration;
-            }
-            self.activity = Activity::Queued;
-            let batch: Vec<Step> = batch.iter().map(|step| step.relative_to(self.origin)).collect();
-            self.driver.queue(&mut self.wire, &batch, self.trail.deadline(now))?;
-            self.trail.forget_passed(now);
-        }
-        Ok(())
-    }
-
-    fn finish(&mut self) -> Result<()> {
-        if self.activity != Activity::AtRest {
-            let deadline = self.trail.deadline(self.wire.now());
-            let reported = self.driver.wait_until(&mut self.wire, deadline)?;
-            let (expected, reported) = (self.position(), self.place(reported));
-            if expected.distance(reported) > self.profile.tolerance_mm {
-                return Err(ArmError::Misplaced { expected, reported });
-            }
-            self.trail = Trail::at_rest(expected);
-        }
-        self.activity = Activity::AtRest;
-        self.planned = Duration::ZERO;
-        Ok(())
-    }
-
-    /// Halts, learns where the head is, and lifts it to the height that `height` then gives.
-    fn recover(&mut self, height: impl Fn(&Self) -> f64) -> Result<()> {
-        let mut outcome = Ok(());
-        for _ in 0..RECOVERY_TRIES {
-            outcome = self.despite_stop(|gate| {
-                let fix = gate.driver.halt(&mut gate.wire)?;
-                gate.adopt(fix);
-                gate.lift(height(gate))
-            });
-            if outcome.is_err() {
-                self.activity = Activity::Upset;
-            }
-            if matches!(outcome, Ok(()) | Err(ArmError::Disconnected(_))) {
-                break;
-            }
-        }
-        outcome
-    }
-
-    fn lift(&mut self, z: f64) -> Result<()> {
-        let mut plan = self.plan();
-        plan.lift(z);
-        let steps = plan.steps;
-        self.activity = Activity::AtRest;
-        self.send(&steps)?;
-        self.finish()
-    }
-
-    /// Takes over the position of a controller that has just connected or halted.
-    fn adopt(&mut self, fix: Fix) {
-        match fix.basis {
-            Basis::Measured => self.origin = ArmPoint::default(),
-            Basis::MeasuredXy => self.origin = ArmXy::default().at(self.origin.z),
-            Basis::Restarted => self.origin = self.trail.cautious_guess() - fix.position,
-            Basis::Continued | Basis::Slipped => {}
-        }
-        self.limits.trusted &= fix.basis == Basis::Continued;
-        self.trail = Trail::at_rest(self.place(fix.position));
-    }
-
-    /// A controller's position in the coordinates of `rig.toml`. A pen's Z is not ours to follow.
-    fn place(&self, reported: ArmPoint) -> ArmPoint {
-        let placed = reported + self.origin;
-        if self.limits.settings.pen.is_some() { placed.xy().at(self.limits.settings.park.z) } else { placed }
-    }
-
-    fn despite_stop(&mut self, action: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
-        let heeded = std::mem::replace(&mut self.wire.heeds_stop, false);
-        let outcome = action(self);
-        self.wire.heeds_stop = heeded;
-        outcome
-    }
-}
-
-impl Drop for Gate {
-    /// The park height, and not just clear, because the next connection takes the head to be there.
-    fn drop(&mut self) {
-        let z = self.limits.settings.park.z;
-        let lifted = self.activity == Activity::AtRest && self.despite_stop(|gate| gate.lift(z)).is_ok();
-        if !lifted {
-            let _ = self.recover(|_| z);
-        }
     }
 }

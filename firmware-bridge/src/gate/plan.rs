@@ -125,7 +125,10 @@ impl Plan<'_> {
     fn push(&mut self, step: Step) {
         if let Some(to) = step.target().filter(|to| to.distance(self.position) >= NEGLIGIBLE_MM) {
             self.position = to;
-            self.steps.push(step);
+            match step {
+                Step::Travel(_) => self.steps.extend([Step::Confirm, step, Step::Confirm]),
+                _ => self.steps.push(step),
+            }
         }
     }
 }

@@ -68,7 +68,7 @@ impl Dobot {
             Step::Travel(to) => (to, TOP_SPEED_MM_S),
             Step::Move { to, speed_mm_s } => (to, speed_mm_s.min(TOP_SPEED_MM_S)),
             Step::Dwell(wanted) => return vec![(WAIT, (wanted.as_millis() as u32).to_le_bytes().to_vec())],
-            Step::PenDown | Step::PenUp => return Vec::new(),
+            Step::PenDown | Step::PenUp | Step::Confirm => return Vec::new(),
         };
         let mut commands = Vec::new();
         if self.speed_mm_s.replace(speed_mm_s) != Some(speed_mm_s) {

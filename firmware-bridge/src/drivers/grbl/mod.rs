@@ -48,7 +48,7 @@ impl Grbl {
         stream.mm_per_unit = setup.mm_per_reported_unit();
 
         let (pen, homing) = (settings.pen.clone(), settings.homing);
-        let mut grbl = Self { stream, profile: setup.profile(), pen, homing, target: ORIGIN };
+        let mut grbl = Self { stream, profile: setup.profile(settings), pen, homing, target: ORIGIN };
         let (state, position) = grbl.stream.locate(wire)?;
         let fix = grbl.make_ready(wire, state, Fix { position, basis: Basis::Restarted })?;
         Ok((grbl, fix))
@@ -91,6 +91,7 @@ impl Grbl {
             Step::Dwell(wanted) => Some(dwell(&self.profile.dynamics, wanted)),
             Step::PenDown => self.pen.as_ref().map(|pen| pen.down.clone()),
             Step::PenUp => self.pen.as_ref().map(|pen| pen.up.clone()),
+            Step::Confirm => None,
         }
     }
 
@@ -113,19 +114,13 @@ impl Driver for Grbl {
     fn queue(&mut self, wire: &mut Wire, steps: &[Step], deadline: Duration) -> Result<()> {
         self.stream.catch_up(wire)?;
         for &step in steps {
-            let Some(line) = self.line_for(step) else { continue };
-            // Lines behind a refused one still run, so travel never goes behind an unanswered lift.
-            if matches!(step, Step::Travel(_)) {
-                self.stream.await_answers(wire, deadline)?;
+            match self.line_for(step) {
+                Some(line) => self.stream.push(wire, line, deadline)?,
+                None if step == Step::Confirm => self.stream.await_answers(wire, deadline)?,
+                None => {}
             }
-            self.stream.push(wire, line, deadline)?;
         }
-        // Moves are answered at once. A dwell or a pen line is not, and the caller need not wait for it.
-        if steps.iter().all(|step| step.target().is_some()) {
-            self.stream.await_answers(wire, deadline)
-        } else {
-            self.stream.flush(wire)
-        }
+        self.stream.flush(wire)
     }
 
     fn wait_until(&mut self, wire: &mut Wire, deadline: Duration) -> Result<ArmPoint> {

@@ -58,9 +58,11 @@ impl Setup {
     }
 
     /// FluidNC need not list any setting, so each has a modest stand-in.
-    pub fn profile(&self) -> Profile {
+    pub fn profile(&self, settings: &MachineSettings) -> Profile {
         let fluid = self.firmware.starts_with("FluidNC");
         let release_ms = self.values.get(&MOTOR_RELEASE_MS).filter(|ms| (0.0..NEVER_RELEASE).contains(ms));
+        // A pen line waits out this delay itself, so the dwell after it gains nothing from it.
+        let release_ms = release_ms.filter(|_| settings.pen.is_none());
         let coarsest_step_mm = 1.0 / self.per_axis(STEPS_PER_MM, 20.0).into_iter().fold(f64::MAX, f64::min);
         Profile {
             firmware: self.firmware.clone(),

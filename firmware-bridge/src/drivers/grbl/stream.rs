@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::reply::{self, Reply, State, Status};
-use crate::drivers::BOOT_TIME;
+use crate::drivers::{BOOT_TIME, is_plausible};
 use crate::wire::Wire;
 use crate::{ArmError, ArmPoint, Result};
 
@@ -167,7 +167,7 @@ impl Stream {
 
     fn position(&self, status: Status) -> Option<ArmPoint> {
         let reported = status.machine.or_else(|| Some(status.work? + self.work_offset?))?;
-        Some(reported.axes().map(|axis| axis * self.mm_per_unit).into())
+        Some(reported.axes().map(|axis| axis * self.mm_per_unit).into()).filter(is_plausible)
     }
 
     /// Brakes, so that a reset loses no steps. Returns where the machine came to rest, if it said.

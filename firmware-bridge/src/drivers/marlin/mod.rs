@@ -94,6 +94,7 @@ impl Marlin {
             }
             Step::PenDown => pen(self.pen.as_ref().map(|pen| &pen.down)),
             Step::PenUp => pen(self.pen.as_ref().map(|pen| &pen.up)),
+            Step::Confirm => Vec::new(),
         })
     }
 
@@ -147,6 +148,9 @@ impl Driver for Marlin {
         }
         // Never Z, whose switch is down at the bed, under the phone.
         self.dialogue.ask(wire, "G28 X Y", wire.after(HOMING_TIME))?;
+        // Homing raises Z. Left there, the head would be higher at each start than it is taken to be.
+        let down_again = Step::Travel(self.wait_until(wire, wire.after(REPLY_TIME))?.xy().at(self.target.z));
+        self.queue(wire, &[down_again], wire.after(REPLY_TIME))?;
         self.soft_limits = match self.dialogue.ask(wire, "M211", wire.after(REPLY_TIME)) {
             Err(ArmError::Refused { .. }) => None,
             other => soft_limits(&other?.join(" ")),

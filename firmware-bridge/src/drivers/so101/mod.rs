@@ -186,7 +186,7 @@ impl Driver for So101 {
             position = step.target().unwrap_or(position);
         }
         self.target = position;
-        paths.iter().try_for_each(|goals| self.follow(wire, goals))
+        paths.iter().filter(|goals| !goals.is_empty()).try_for_each(|goals| self.follow(wire, goals))
     }
 
     fn wait_until(&mut self, wire: &mut Wire, _deadline: Duration) -> Result<ArmPoint> {
