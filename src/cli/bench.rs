@@ -3,6 +3,7 @@
 mod display;
 mod find_screen;
 mod lens;
+mod transcripts;
 mod upright;
 
 use super::{Exit, Failure, Output};
@@ -20,6 +21,7 @@ enum Benchmark {
     Display(display::Args),
     FindScreen(find_screen::Args),
     Lens(lens::Args),
+    Transcripts(transcripts::Args),
     Upright(upright::Args),
 }
 
@@ -28,6 +30,7 @@ pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
         Benchmark::Display(args) => display::run(args, output),
         Benchmark::FindScreen(args) => find_screen::run(args, output),
         Benchmark::Lens(args) => lens::run(args, output),
+        Benchmark::Transcripts(args) => transcripts::run(args, output),
         Benchmark::Upright(args) => upright::run(args, output),
     }
 }

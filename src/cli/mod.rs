@@ -9,6 +9,7 @@ mod output;
 mod report;
 mod same_screen;
 mod setup;
+mod virtual_rig;
 
 use std::process::ExitCode;
 
@@ -36,6 +37,7 @@ enum Command {
     Bench(bench::Args),
     SameScreen(same_screen::Args),
     Setup(setup::Args),
+    VirtualRig(virtual_rig::Args),
 }
 
 impl Command {
@@ -47,6 +49,7 @@ impl Command {
             Self::Bench(args) => bench::run(args, output),
             Self::SameScreen(args) => same_screen::run(args, output),
             Self::Setup(args) => setup::run(args, output),
+            Self::VirtualRig(args) => virtual_rig::run(args, output),
         }
     }
 }

@@ -1,6 +1,9 @@
 //! The virtual rig as a clock, a serial link and a camera. Time passes only when one of them waits.
 
 mod camera;
+pub mod live;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::io;

@@ -1,3 +1,5 @@
 //! Tests of the whole product, as one binary so that it is linked once.
 
+mod device;
 mod display;
+mod virtual_rig;

@@ -1,4 +1,9 @@
-//! Choosing from a list by name.
+//! The parts of a rig, by the names that a user gives them.
+
+use std::convert::Infallible;
+use std::str::FromStr;
+
+use crate::{AppSource, Shell};
 
 /// A name that is not on its list.
 #[derive(Debug, thiserror::Error)]
@@ -18,4 +23,27 @@ pub(crate) fn parse_name<T: Copy>(
         let known: Vec<_> = names.iter().map(|entry| entry.0).collect();
         UnknownName { kind, name: name.into(), known: known.join(", ") }
     })
+}
+
+impl FromStr for Shell {
+    type Err = UnknownName;
+
+    fn from_str(name: &str) -> Result<Self, UnknownName> {
+        parse_name("shell", &[("ios", Self::Ios), ("android", Self::Android)], name)
+    }
+}
+
+/// Whatever is not a known name or a URL is taken for a recorded app's folder.
+impl FromStr for AppSource {
+    type Err = Infallible;
+
+    fn from_str(name: &str) -> Result<Self, Infallible> {
+        Ok(match name {
+            "demo" => Self::Demo,
+            "healthy-demo" => Self::HealthyDemo,
+            "none" => Self::None,
+            url if url.contains("://") => Self::Url(url.into()),
+            folder => Self::Recorded(folder.into()),
+        })
+    }
 }

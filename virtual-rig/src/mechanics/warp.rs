@@ -64,3 +64,26 @@ fn terms(point: Vector2<f64>) -> Terms {
     let (x, y) = (point.x, point.y);
     [x, y, x * x, x * y, y * y, x * x * x, x * x * y, x * y * y, y * y * y].into()
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+    use crate::placement::place_phone;
+
+    #[test]
+    fn no_affine_map_takes_it_out() {
+        for seed in 0..10 {
+            let random = &mut ChaCha8Rng::seed_from_u64(seed);
+            let phone = place_phone([68.0, 147.0], random);
+            let warp = Warp::new(&phone, Vector2::x(), random);
+            assert!((warp.worst_non_affine_mm(&phone) - 2.0).abs() < 1e-6);
+            // An affine error at the middle of a line would be the mean of those at its ends.
+            let error = |at_mm| warp.at(Vector::from(phone.display_to_world(at_mm)).xy()).xy();
+            let bow = |start, end| ((error(start) + error(end)) / 2.0 - error([34.0, 73.5])).norm();
+            assert!(bow([0.0, 0.0], [68.0, 147.0]).max(bow([68.0, 0.0], [0.0, 147.0])) > 1.0, "seed {seed}");
+        }
+    }
+}

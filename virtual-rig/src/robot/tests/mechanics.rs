@@ -1,25 +1,7 @@
 //! What the mechanics and the stylus make of plain G-code.
 
-use std::time::Duration;
-
+use super::{apart, booted, run_for, send, tip};
 use crate::{Digitiser, Fault, Machine, Robot};
-
-fn run_for(robot: &mut Robot, milliseconds: u64) -> String {
-    robot.advance_to(robot.now() + Duration::from_millis(milliseconds));
-    let mut buffer = [0; 8192];
-    let count = robot.read(&mut buffer).expect("the cable is in");
-    String::from_utf8_lossy(&buffer[..count]).into_owned()
-}
-
-fn send(robot: &mut Robot, lines: &str) -> String {
-    robot.write(lines.as_bytes()).expect("the cable is in");
-    run_for(robot, 4000)
-}
-
-fn booted(mut robot: Robot) -> Robot {
-    run_for(&mut robot, 100);
-    robot
-}
 
 /// The reference gantry over the nominal centre, with work Z0 on the glass.
 fn over_the_glass(seed: u64) -> Robot {
@@ -27,14 +9,6 @@ fn over_the_glass(seed: u64) -> Robot {
     let height = -robot.glass_height(110.0, 0.0);
     send(&mut robot, &format!("G0X110F3000\nG92Z{height:.3}\n"));
     robot
-}
-
-fn tip(robot: &Robot) -> [f64; 3] {
-    robot.arm_at(robot.now()).tip_mm
-}
-
-fn apart(a: [f64; 3], b: [f64; 3]) -> f64 {
-    (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
 #[test]
