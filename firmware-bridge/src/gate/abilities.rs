@@ -15,6 +15,8 @@ pub struct Abilities {
     pub two_position_pen: bool,
     /// It was homed, or has absolute encoders.
     pub knows_position: bool,
+    /// It measures its height. Otherwise the head was taken to be at the park height on connecting.
+    pub knows_height: bool,
     /// It is an arm with joints, whose errors are not affine.
     pub jointed: bool,
     /// It is quick enough for a double tap.
@@ -40,6 +42,7 @@ impl Gate {
             firmware: self.profile.firmware.clone(),
             two_position_pen: pen,
             knows_position: self.knows_position,
+            knows_height: self.knows_height,
             jointed: self.profile.build != Build::Gantry,
             double_tap: plan.check_double_tap(ArmXy::default(), ArmXy::default()).is_ok(),
             fling: !pen,

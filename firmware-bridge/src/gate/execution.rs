@@ -17,6 +17,7 @@ impl Gate {
         let park_height = self.limits.settings.park.z;
         self.adopt(fix);
         self.knows_position = fix.basis == Basis::Measured;
+        self.knows_height = fix.basis != Basis::Restarted;
         self.activity = Activity::AtRest;
         self.despite_stop(|gate| gate.guarded(|gate| gate.lift(park_height)))?;
         if !self.limits.settings.homing {

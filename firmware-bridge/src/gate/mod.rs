@@ -39,6 +39,7 @@ pub struct Gate {
     profile: Profile,
     limits: Limits,
     knows_position: bool,
+    knows_height: bool,
     /// Where the controller's origin is, in the coordinates of `rig.toml`.
     origin: ArmPoint,
     trail: Trail,
@@ -66,6 +67,7 @@ impl Gate {
             profile,
             limits: Limits { settings: settings.clone(), margins, glass: None, trusted: false },
             knows_position: false,
+            knows_height: false,
             origin: ArmPoint::default(),
             trail: Trail::at_rest(settings.park),
             activity: Activity::AtRest,

@@ -51,6 +51,7 @@ fn a_reboot_in_mid_press_lifts_and_errs_away_from_the_glass() {
 fn a_head_that_cannot_home_is_at_the_same_height_run_after_run() {
     for machine in [Machine::Grbl, Machine::Tapster, Machine::Marlin] {
         let Bench { gate, emulator, settings, glass } = Bench::calibrated(machine, 3);
+        assert!(!gate.abilities().knows_height, "{machine}");
         drop(gate);
         for _ in 0..3 {
             let mut gate = connect(&emulator, emulator.open(), &settings).unwrap();
