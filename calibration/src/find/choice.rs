@@ -20,9 +20,10 @@ pub fn likeliest(photo: &Mat, panels: Vec<Panel>) -> Result<Option<Panel>> {
         .map(|it| Pixel::new(f64::from(2 * it.x + it.width), f64::from(2 * it.y + it.height)) / 2.0)
         .collect();
     let score = |panel: &Panel| -> Result<f64> {
-        let overruns = panels.iter().any(|rival| is_border(rival) && overruns(panel, &rival.outline.corners));
+        let overrun =
+            panels.iter().filter(|rival| overruns(panel, &rival.outline.corners)).map(border_certainty);
         let content = 3.8 * bars(photo, panel)? + 2.0 * (3.0 + enclosed(panel, &lettering)).ln();
-        Ok(outline_score(panel) + border_score(panel) + content - 3.0 * f64::from(overruns))
+        Ok(outline_score(panel) + border_score(panel) + content - overrun.fold(0.0, f64::max))
     };
     let scores = panels.iter().map(score).collect::<Result<Vec<f64>>>()?;
     Ok(panels.into_iter().zip(scores).max_by(|a, b| a.1.total_cmp(&b.1)).map(|(panel, _)| panel))
@@ -77,14 +78,15 @@ fn bars(photo: &Mat, panel: &Panel) -> Result<f64> {
     Ok(system_bars(&first, &last)?.max(system_bars(&turned(&last, 2)?, &turned(&first, 2)?)?))
 }
 
-/// Whether the panel's outline is surely the outer edge of the black border round a whole display.
-fn is_border(panel: &Panel) -> bool {
+/// The log-odds that the panel's outline is the outer edge of the black border round a whole display.
+fn border_certainty(panel: &Panel) -> f64 {
     let outline = &panel.outline;
     let [_, right, _, left] = gaps(&outline.corners, &panel.corners);
-    outline.inside == Inside::Darker
-        && outline.support > 0.85
-        && (1.62..2.35).contains(&panel.shape)
-        && (left - right).abs() < 0.015
+    let is_border = outline.inside == Inside::Darker
+        && outline.support > 0.8
+        && (1.55..2.35).contains(&panel.shape)
+        && (left - right).abs() < 0.015;
+    f64::from(is_border) * if panel.is_in_pale_bezel { 7.0 } else { 3.0 }
 }
 
 /// Whether `panel` takes in a pale bezel beyond `border`. Such a bezel on a dark desk, or inside a dark

@@ -121,12 +121,12 @@ impl Side<'_> {
             |(rise, &outer): (f64, &u8)| rise > FAINTEST_EDGE && f64::from(outer) < black + 0.3 * self.white;
         let marks: Vec<bool> = self.rises(row, row + STEP_ROWS).zip(self.levels(row)).map(is_edge).collect();
         let runs = marks.split(|&is_edge| !is_edge).map(<[bool]>::len);
-        let length: usize = runs.filter(|&run| run > self.rows(if self.is_end { 0.17 } else { 0.12 })).sum();
+        let length: usize = runs.filter(|&run| run > self.rows(if self.is_end { 0.17 } else { 0.1 })).sum();
         // An earpiece or a home bar is long too, but lies only in the middle.
         let quarter = marks.len() / 4;
         let off_centre =
             marks[..quarter].iter().chain(&marks[marks.len() - quarter..]).filter(|&&it| it).count();
-        if off_centre > quarter / 2 { length as f64 / marks.len() as f64 } else { 0.0 }
+        if off_centre > quarter / 2 || !self.is_end { length as f64 / marks.len() as f64 } else { 0.0 }
     }
 
     /// The edge whose foot was met at row `foot`.

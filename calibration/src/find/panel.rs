@@ -27,6 +27,8 @@ pub struct Panel {
     pub shape: f64,
     /// The level of its highlights.
     pub white: f64,
+    /// Whether its outline is a dark one with square corners: the border inside a pale bezel.
+    pub is_in_pale_bezel: bool,
 }
 
 /// One side of a possible display.
@@ -85,7 +87,14 @@ pub fn panel_of(photo: &Mat, outline: Quad) -> Result<Option<Panel>> {
         let (Margin { black, body, .. }, (depth, evidence)) = (&margins[side], places[side]);
         PanelSide { evidence, black: *black, border: body.map(|body| (depth - body) / WIDTH) }
     });
-    Ok(Some(Panel { outline, corners, sides, shape: (bottom - top) / (right - left), white }))
+    Ok(Some(Panel {
+        outline,
+        corners,
+        sides,
+        shape: (bottom - top) / (right - left),
+        white,
+        is_in_pale_bezel: is_square,
+    }))
 }
 
 /// The margins at the top, right, bottom and left of the flattened picture.
@@ -123,9 +132,14 @@ fn place(margins: &[Margin; 4], side: usize, usual_bezel: f64) -> Option<(f64, E
     let mirrored = margin.body.zip(bezel(&margins[(side + 2) % 4])).map(|(body, bezel)| body + bezel);
     let by_light = match &margin.symbols {
         None => margin.edge.map(|edge| (edge.depth, Evidence::Edge(edge))),
+        // Bars and pictures run right up to the long sides, so symbols there may have no padding.
+        Some(symbols) if !is_end => {
+            let by_body = mirrored.or(margin.body.map(|body| body + usual_bezel));
+            let depth = by_body.unwrap_or(symbols.start - 0.03 * WIDTH);
+            Some((depth.clamp(symbols.start - 0.045 * WIDTH, symbols.start), Evidence::Symbols))
+        }
         Some(symbols) => {
-            let in_bar =
-                margin.edge.map(|edge| edge.depth - symbols.end).filter(|&it| is_end && it < 0.06 * WIDTH);
+            let in_bar = margin.edge.map(|edge| edge.depth - symbols.end).filter(|&it| it < 0.06 * WIDTH);
             let by_body =
                 mirrored.map(|depth| symbols.start - depth).filter(|it| (0.0..0.08 * WIDTH).contains(it));
             let padding = in_bar.or(by_body.map(|it| it.min(0.045 * WIDTH))).unwrap_or(0.035 * WIDTH);

@@ -36,23 +36,25 @@ pub fn lettering(length: i32, thickness: i32) -> f64 {
     if is_word { f64::from(length.min(6 * thickness)) } else { 0.0 }
 }
 
-/// A row of small marks at the very top, with a tight cluster (signal and battery) at its right end.
+/// A row of small marks alone at the very top, with a tight cluster (signal and battery) at its right end.
 fn status_bar(marks: &[Rect], width: i32) -> f64 {
+    let covered = |from: i32, to: i32, counts: &dyn Fn(&Rect) -> bool| {
+        let lengths =
+            marks.iter().filter(|it| counts(it)).map(|it| (it.br().x.min(to) - it.x.max(from)).max(0));
+        f64::from(lengths.sum::<i32>())
+    };
     let row_score = |middle: i32| {
-        let is_in_row = |it: &&Rect| it.y >= (middle - 9).max(1) && it.br().y <= middle + 9 && it.height >= 4;
-        let covered = |from: i32, to: i32, marks: &mut dyn Iterator<Item = &Rect>| {
-            f64::from(marks.map(|it| (it.br().x.min(to) - it.x.max(from)).max(0)).sum::<i32>())
-        };
-        let in_row = |from, to| covered(from, to, &mut marks.iter().filter(is_in_row));
-        let above =
-            covered(24, width - 24, &mut marks.iter().filter(|it| it.br().y < middle - 5 && it.height >= 3));
-        let ends = 0.7
-            * ramp(in_row(width - 80, width - 3), 8.0, 36.0)
-            * ramp(in_row(width - 42, width - 3), 0.0, 8.0)
-            + 0.3 * ramp(in_row(3, 70), 4.0, 20.0);
-        // A tab bar's labels also reach both ends, but weigh the same at each.
-        let is_lopsided = ramp((in_row(width - 100, width) - in_row(0, 100)).abs(), -40.0, 12.0);
-        ends * is_lopsided * ramp(f64::from(middle), 60.0, 16.0) * ramp(above, 160.0, 40.0)
+        let is_in_row = |it: &Rect| it.y >= (middle - 9).max(1) && it.br().y <= middle + 9 && it.height >= 4;
+        let in_row = |from, to| covered(from, to, &is_in_row);
+        let cluster =
+            ramp(in_row(width - 80, width - 3), 8.0, 36.0) * ramp(in_row(width - 42, width - 3), 0.0, 8.0);
+        let ends = 0.7 * cluster + 0.3 * ramp(in_row(3, 70), 4.0, 20.0);
+        // Upside down, a tab bar's labels also reach both ends, but they balance, and have icons right under them.
+        let imbalance = ramp((in_row(width - 100, width) - in_row(0, 100)).abs(), -40.0, 12.0);
+        let below = covered(0, width, &|it| it.height >= 8 && it.y < middle + 14 && it.br().y > middle + 14);
+        let above = covered(24, width - 24, &|it| it.height >= 3 && it.br().y < middle - 5);
+        let solitude = ramp(above, 160.0, 40.0) * ramp(below, 200.0, 20.0).max(0.5);
+        ends * imbalance * solitude * ramp(f64::from(middle), 60.0, 16.0)
     };
     (6..34).map(row_score).fold(0.0, f64::max)
 }
