@@ -11,7 +11,7 @@ pub(super) use self::reply::is_greeting;
 use self::setup::Setup;
 pub(super) use self::setup::firmware_name;
 use self::stream::Stream;
-use super::{BOOT_TIME, Basis, Driver, Fix, HOMING_TIME, Profile, REPLY_TIME, decimal};
+use super::{Basis, Driver, Fix, HOMING_TIME, Profile, REPLY_TIME, decimal};
 use crate::motion::{Dynamics, Step};
 use crate::wire::Wire;
 use crate::{ArmError, ArmPoint, MachineSettings, PenSettings, Result};
@@ -30,7 +30,7 @@ pub(super) struct Grbl {
 impl Grbl {
     pub fn connect(wire: &mut Wire, settings: &MachineSettings) -> Result<(Self, Fix)> {
         let mut stream = Stream::default();
-        let mut greeting = stream.await_banner(wire, wire.after(BOOT_TIME))?;
+        let mut greeting = stream.await_banner(wire)?;
         if greeting.is_none() {
             // The board did not reboot, so it may still be busy with another program's moves.
             stream.hold(wire)?;

@@ -16,6 +16,8 @@ const STATUS_TIME: Duration = Duration::from_millis(250);
 const STATUS_TRIES: usize = 4;
 /// The work offset is in at least one report of every 30.
 const REPORTS_PER_OFFSET: usize = 31;
+/// FluidNC logs its way through a boot that includes joining a Wi-Fi network.
+const LONGEST_BOOT: Duration = Duration::from_secs(30);
 const BRAKING_TIME: Duration = Duration::from_secs(5);
 const BRAKING_POLL: Duration = Duration::from_millis(15);
 
@@ -199,14 +201,18 @@ impl Stream {
         self.unsent.clear();
         self.work_offset = None;
         wire.send(&[SOFT_RESET])?;
-        self.await_banner(wire, wire.after(BOOT_TIME))
+        self.await_banner(wire)
     }
 
     /// Discards everything up to the banner: stale `ok`s, and the errors of a blank EEPROM.
-    pub fn await_banner(&mut self, wire: &mut Wire, deadline: Duration) -> Result<Option<String>> {
+    pub fn await_banner(&mut self, wire: &mut Wire) -> Result<Option<String>> {
+        let (mut deadline, latest) = (wire.after(BOOT_TIME), wire.after(LONGEST_BOOT));
         while let Some(line) = wire.line(deadline)? {
             if reply::is_greeting(&line) {
                 return Ok(Some(line));
+            }
+            if line.starts_with("[MSG:INFO") {
+                deadline = wire.after(BOOT_TIME).min(latest);
             }
         }
         Ok(None)

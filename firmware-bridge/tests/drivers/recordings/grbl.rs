@@ -201,3 +201,15 @@ fn a_pen_gets_all_of_its_settling_time() {
     script.connect(&MachineSettings { pen: Some(pen), ..with_pen() }).unwrap();
     assert!(script.take_sent().contains("M5\nG4P0.2\n"));
 }
+
+#[test]
+fn a_long_boot_is_waited_out_while_its_log_goes_on() {
+    let script = Script::default();
+    // About four seconds of text at the script's pace.
+    script
+        .say(&"[MSG:INFO: Connecting.]\r\n".repeat(1900))
+        .say("Grbl 3.9 [FluidNC v3.9.1 (esp32) '$' for help]\r\n");
+    script.always("\n", "ok\r\n").always("?", "<Idle|MPos:0.000,0.000,0.000|FS:0,0>\r\n");
+    script.connect(&plain()).unwrap();
+    assert!(script.take_sent().starts_with("?$I"));
+}
