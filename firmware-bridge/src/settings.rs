@@ -66,6 +66,9 @@ pub struct MachineSettings {
     /// Home on connecting. Without it, a gantry's head is taken to be at `park`.
     #[serde(default)]
     pub homing: bool,
+    /// The firmware hides a delta or SCARA mechanism, whose errors are curved. Arms need not say so.
+    #[serde(default)]
+    pub jointed: bool,
     /// The lowest and highest X allowed.
     pub x_range: [f64; 2],
     /// The lowest and highest Y allowed.

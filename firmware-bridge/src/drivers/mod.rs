@@ -62,6 +62,13 @@ pub(crate) enum Build {
     ServoArm,
 }
 
+impl Build {
+    /// For firmware that takes Cartesian moves whatever it drives, so that only the user can say.
+    fn declared_in(settings: &MachineSettings) -> Self {
+        if settings.jointed { Self::SteppedArm } else { Self::Gantry }
+    }
+}
+
 /// A position reported by a controller at rest.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Fix {

@@ -16,8 +16,8 @@ pub fn on_every_machine(check: impl Fn(Machine)) {
 }
 
 /// How far an uncalibrated machine's 30 mm may be from the glass's.
-fn slack_mm(bench: &Bench, machine: Machine) -> f64 {
-    if bench.gate.abilities().jointed || machine == Machine::Tapster { 3.0 } else { 0.4 }
+fn slack_mm(bench: &Bench) -> f64 {
+    if bench.gate.abilities().jointed { 3.0 } else { 0.4 }
 }
 
 #[test]
@@ -46,7 +46,7 @@ fn taps_register_where_they_were_aimed() {
         }
         for side in touches.windows(2) {
             let length = distance(side[0].at_mm, side[1].at_mm);
-            assert!((length - 30.0).abs() < slack_mm(&bench, machine), "{length}");
+            assert!((length - 30.0).abs() < slack_mm(&bench), "{length}");
         }
         bench.assert_unharmed();
     });
@@ -86,7 +86,7 @@ fn an_exact_scroll_stops_before_it_lifts() {
             swipe(bench.near_centre(0.0, -15.0), bench.near_centre(0.0, 15.0), 50.0, Lift::AtRest(ms(120)));
         let touches = bench.perform(&[scroll]);
         let [touch] = &touches[..] else { panic!("{touches:?}") };
-        assert!((distance(touch.at_mm, touch.end_mm) - 30.0).abs() < slack_mm(&bench, machine), "{touch:?}");
+        assert!((distance(touch.at_mm, touch.end_mm) - 30.0).abs() < slack_mm(&bench), "{touch:?}");
         assert!(touch.end_speed_mm_s < 8.0 && (0.75..1.4).contains(&touch.contact_s), "{touch:?}");
         bench.assert_unharmed();
     });

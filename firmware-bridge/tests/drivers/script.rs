@@ -104,6 +104,7 @@ pub fn settings(kind: MachineKind) -> MachineSettings {
         baud: None,
         dtr: None,
         homing: false,
+        jointed: false,
         x_range: [-200.0, 200.0],
         y_range: [-200.0, 200.0],
         park: [0.0; 3].into(),

@@ -61,7 +61,7 @@ fn a_head_that_cannot_home_is_at_the_same_height_run_after_run() {
             gate.set_glass(Some(glass));
             gate.touch(&[tap(settings.centre)]).and_then(|()| gate.wait()).unwrap();
             let depth_mm = emulator.truth().touches.last().unwrap().deepest_mm;
-            assert!((0.25..0.6).contains(&depth_mm), "{machine}: {depth_mm}");
+            assert!((depth_mm - gate.abilities().press_depth_mm).abs() < 0.25, "{machine}: {depth_mm}");
         }
         assert_eq!(emulator.truth().touches.len(), 3, "{machine}");
     }

@@ -75,7 +75,7 @@ impl Setup {
                 stop_cost: Duration::from_millis(release_ms.map_or(0, |&ms| ms as u64)),
                 dwell_step: Duration::from_millis(if fluid { 1 } else { 50 }),
             },
-            build: Build::Gantry,
+            build: Build::declared_in(settings),
             tolerance_mm: 0.05 + coarsest_step_mm,
         }
     }

@@ -52,7 +52,7 @@ impl Marlin {
         };
         let mut marlin = Self {
             dialogue,
-            profile: profile(&identity, &report, dexarm),
+            profile: profile(&identity, &report, settings),
             dexarm,
             pen: settings.pen.clone(),
             soft_limits: None,
@@ -166,7 +166,8 @@ fn soft_limits(report: &str) -> Option<[ArmPoint; 2]> {
 }
 
 /// Reads the reply to `M503`. What it lacks takes Marlin's stock value.
-fn profile(identity: &str, report: &[String], dexarm: bool) -> Profile {
+fn profile(identity: &str, report: &[String], settings: &MachineSettings) -> Profile {
+    let dexarm = settings.kind == MachineKind::Dexarm;
     let setting = |command: &str, letter: char, stock: f64| {
         let value = report.iter().find_map(|line| word(line.split_once(command)?.1, letter));
         value.filter(|&value| value >= 0.001).unwrap_or(stock)
@@ -191,7 +192,7 @@ fn profile(identity: &str, report: &[String], dexarm: bool) -> Profile {
             stop_cost: Duration::ZERO,
             dwell_step: Duration::from_millis(1),
         },
-        build: if dexarm { Build::SteppedArm } else { Build::Gantry },
+        build: if dexarm { Build::SteppedArm } else { Build::declared_in(settings) },
         tolerance_mm: 0.1,
     }
 }
