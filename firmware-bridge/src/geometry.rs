@@ -103,7 +103,7 @@ impl ArmXy {
     }
 
     /// The position `share` of the way to `other`; beyond it when `share` is over 1.
-    pub(crate) fn towards(self, other: Self, share: f64) -> Self {
+    pub fn towards(self, other: Self, share: f64) -> Self {
         Self::new(self.x + (other.x - self.x) * share, self.y + (other.y - self.y) * share)
     }
 }

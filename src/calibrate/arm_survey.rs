@@ -1,0 +1,94 @@
+//! What the camera learns by watching the arm move: its own delay, where the arm is out of the way, and
+//! what the carriage looks like there.
+
+use std::time::Duration;
+
+use calibration::{Carriage, ScreenPoint, TouchMap, Wiggle};
+use firmware_bridge::ArmXy;
+use opencv::core::Mat;
+
+use super::page::Page;
+use crate::rig::{Rig, RigError};
+
+/// Assumed until the delay is measured, and the most that can be measured.
+pub(super) const LONGEST_CAMERA_DELAY: Duration = Duration::from_millis(700);
+/// Added to the measured delay, for the jitter of USB and of the host.
+const DELAY_MARGIN: Duration = Duration::from_millis(20);
+/// An arm over the middle of the display hides at least this share of it.
+const LEAST_COVER: f64 = 0.02;
+/// The search for a lookout starts this far from the centre and goes towards `park` in these steps.
+const NEAREST_LOOKOUT_MM: f64 = 50.0;
+const LOOKOUT_STEP_MM: f64 = 14.0;
+/// Beyond the first clear place, so that the display stays clear if the phone is nudged.
+const LOOKOUT_MARGIN_MM: f64 = 8.0;
+const WIGGLE_MM: f64 = 6.0;
+
+/// Moves the arm over the display and checks that the camera sees it there. Returns the camera's delay:
+/// unless it is `known`, the time from the arm stopping until the picture does.
+pub(super) fn cover_display(
+    rig: &mut Rig,
+    page: &Page,
+    known: Option<Duration>,
+) -> Result<Duration, RigError> {
+    let stopped = rig.withdraw(rig.config.machine.centre)?;
+    let mut delay = known.unwrap_or_default();
+    rig.camera.set_delay(delay);
+    let mut latest = rig.frame_after(stopped)?;
+    let mut last_change = latest.image.clone();
+    if known.is_none() {
+        delay = latest.exposed_at - stopped + DELAY_MARGIN;
+        while latest.exposed_at < stopped + LONGEST_CAMERA_DELAY {
+            latest = rig.frame_after(latest.exposed_at)?;
+            if page.difference(&last_change, &latest.image)? > 0.0 {
+                delay = latest.exposed_at - stopped + DELAY_MARGIN;
+                last_change = latest.image.clone();
+            }
+        }
+        rig.camera.set_delay(delay);
+    }
+    if page.covered_share(&latest.image)? < LEAST_COVER {
+        return Err(RigError::ArmNotOverDisplay);
+    }
+    Ok(delay)
+}
+
+/// The nearest place on the way to `park` from which the arm hides none of the display.
+pub(super) fn find_lookout(rig: &mut Rig, page: &Page) -> Result<ArmXy, RigError> {
+    let (centre, park) = (rig.config.machine.centre, rig.config.machine.park.xy());
+    let way_mm = centre.distance(park);
+    let along = |mm: f64| centre.towards(park, (mm / way_mm).min(1.0));
+    let mut distance_mm = NEAREST_LOOKOUT_MM;
+    while distance_mm < way_mm && !page.is_clear(&rig.look_from(along(distance_mm))?.image)? {
+        distance_mm += LOOKOUT_STEP_MM;
+    }
+    Ok(along(distance_mm + LOOKOUT_MARGIN_MM))
+}
+
+/// Wiggles the arm at the lookout to pick out its carriage. Returns it, and the frame that shows it.
+pub(super) fn learn_carriage(
+    rig: &mut Rig,
+    page: &Page,
+    touch: &TouchMap,
+) -> Result<(Carriage, Mat), RigError> {
+    let (lookout, centre) = (page.lookout, rig.config.machine.centre);
+    // Towards the centre on each axis, so that the moves stay within the workspace.
+    let moves =
+        [[WIGGLE_MM.copysign(centre.x - lookout.x), 0.0], [0.0, WIGGLE_MM.copysign(centre.y - lookout.y)]];
+    let mut look_beside = |[dx, dy]: [f64; 2]| {
+        let arrived = rig.withdraw(ArmXy::new(lookout.x + dx, lookout.y + dy))?;
+        rig.sharp_frame_after(arrived).map(|frame| frame.image)
+    };
+    let (still, moved) = (look_beside([0.0; 2])?, [look_beside(moves[0])?, look_beside(moves[1])?]);
+
+    // The map is only good near the display, so the tip's place is extrapolated in a straight line.
+    let on_screen = |at| touch.to_screen(at).ok_or(RigError::CarriageNotSeen);
+    let (middle, part_way) = (on_screen(centre)?, on_screen(centre.towards(lookout, 0.25))?);
+    let tip =
+        ScreenPoint::new(middle.x + 4.0 * (part_way.x - middle.x), middle.y + 4.0 * (part_way.y - middle.y));
+    let [left, right] = [0.0, 1.0].map(|x| page.view.to_camera(ScreenPoint::new(x, 0.5)));
+    let pixels_per_mm = (right.x - left.x).hypot(right.y - left.y) / touch.display_mm()[0];
+
+    let wiggles = [0, 1].map(|index| Wiggle { moved_mm: moves[index], frame: &moved[index] });
+    let carriage = Carriage::learn(&still, wiggles, page.view.to_camera(tip), pixels_per_mm)?;
+    Ok((carriage.ok_or(RigError::CarriageNotSeen)?, still))
+}
