@@ -2,6 +2,10 @@
 
 use std::error::Error;
 
+use taprig::rig::RigError;
+use taprig::simulated::StationError;
+use virtual_rig::phone::PhoneError;
+
 /// How a command ended. The numbers are its exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -9,6 +13,8 @@ pub enum Exit {
     AppFailed = 1,
     BadInput = 2,
     RigFailed = 3,
+    /// As shells report Ctrl-C.
+    Interrupted = 130,
 }
 
 /// An error whose message names the cause and the remedy, with the exit code that it earns.
@@ -32,5 +38,36 @@ impl Failure {
     pub fn report(self) -> Exit {
         eprintln!("error: {}", self.error);
         self.exit
+    }
+}
+
+impl From<RigError> for Failure {
+    fn from(error: RigError) -> Self {
+        let exit = match error {
+            _ if error.is_stop() => Exit::Interrupted,
+            RigError::Config(_) | RigError::NotCalibrated(_) | RigError::BadCalibration { .. } => {
+                Exit::BadInput
+            }
+            _ => Exit::RigFailed,
+        };
+        Self { exit, error: error.into() }
+    }
+}
+
+impl From<PhoneError> for Failure {
+    fn from(error: PhoneError) -> Self {
+        match error {
+            PhoneError::NoBrowser | PhoneError::Browser(_) => Self::rig(error),
+            _ => Self::input(error),
+        }
+    }
+}
+
+impl From<StationError> for Failure {
+    fn from(error: StationError) -> Self {
+        match error {
+            StationError::Phone(error) => error.into(),
+            _ => Self::rig(error),
+        }
     }
 }

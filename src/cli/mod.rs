@@ -1,12 +1,16 @@
 //! The command line. Each command composes the library and holds no logic.
 
 mod bench;
+mod calibrate;
+mod explore;
 mod failure;
 mod find_screen;
 mod images;
+mod interrupt;
 mod lens;
 mod output;
 mod report;
+mod rig_args;
 mod same_screen;
 mod setup;
 mod virtual_rig;
@@ -31,6 +35,9 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Demo(explore::DemoArgs),
+    Calibrate(calibrate::Args),
+    Explore(explore::Args),
     Report(report::Args),
     FindScreen(find_screen::Args),
     Lens(lens::Args),
@@ -43,6 +50,9 @@ enum Command {
 impl Command {
     fn run(self, output: &Output) -> Result<Exit, Failure> {
         match self {
+            Self::Demo(args) => explore::demo(args, output),
+            Self::Calibrate(args) => calibrate::run(args, output),
+            Self::Explore(args) => explore::run(args, output),
             Self::Report(args) => report::run(args, output),
             Self::FindScreen(args) => find_screen::run(args, output),
             Self::Lens(args) => lens::run(args, output),

@@ -2,11 +2,10 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use taprig::simulated::live::{LiveError, LiveRig};
-use virtual_rig::phone::PhoneError;
-use virtual_rig::{AppSource, Machine, RigSpec, Shell};
+use virtual_rig::AppSource;
 
+use super::rig_args::VirtualArgs;
 use super::{Exit, Failure, Output};
 
 /// Run a simulated machine, camera and phone behind a serial port and an MJPEG URL
@@ -26,15 +25,8 @@ pub struct Args {
     /// The phone's app: demo, a URL, a recorded app's folder, or none
     #[arg(long, default_value = "demo")]
     app: AppSource,
-    /// The machine [default: grbl, or grbl-pen with --cheap]
-    #[arg(long, value_parser = machine_parser())]
-    machine: Option<Machine>,
-    /// The phone's system: ios or android [default: ios, or android with --cheap]
-    #[arg(long)]
-    shell: Option<Shell>,
-    /// The cheap rig: a servo pen, a poor camera and digitiser, and a slow phone
-    #[arg(long)]
-    cheap: bool,
+    #[command(flatten)]
+    parts: VirtualArgs,
     /// Decides where the phone and the machine stand, and all noise
     #[arg(long, default_value_t = 0)]
     seed: u64,
@@ -47,13 +39,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
-    let mut spec = if args.cheap {
-        RigSpec::cheap(args.app, args.seed)
-    } else {
-        RigSpec::reference(args.app, args.seed)
-    };
-    spec.machine = args.machine.unwrap_or(spec.machine);
-    spec.shell = args.shell.unwrap_or(spec.shell);
+    let spec = args.parts.spec(args.app, args.seed);
     let mut rig = LiveRig::start(spec, &args.out, args.port).map_err(failure)?;
     let addresses = rig.addresses();
     let (path, port) = (addresses.rig.display(), addresses.port.display());
@@ -70,16 +56,10 @@ pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
     Ok(Exit::Passed)
 }
 
-fn machine_parser() -> impl TypedValueParser<Value = Machine> {
-    PossibleValuesParser::new(Machine::NAMES.iter().map(|entry| entry.0))
-        .try_map(|name| name.parse::<Machine>())
-}
-
 fn failure(error: LiveError) -> Failure {
     match error {
-        LiveError::Phone(PhoneError::NoBrowser | PhoneError::Browser(_))
-        | LiveError::Terminal(_)
-        | LiveError::Encode(_) => Failure::rig(error),
+        LiveError::Phone(error) => error.into(),
+        LiveError::Terminal(_) | LiveError::Encode(_) => Failure::rig(error),
         _ => Failure::input(error),
     }
 }

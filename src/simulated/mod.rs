@@ -2,6 +2,7 @@
 
 mod camera;
 pub mod live;
+mod station;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ use virtual_rig::{RigSpec, VirtualRig};
 
 use crate::camera::Camera;
 use camera::SimulatedCamera;
+pub use station::{Score, Station, StationError, TapError};
 
 /// How the product's own computing is charged to rig time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

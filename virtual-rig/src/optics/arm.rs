@@ -53,7 +53,13 @@ impl Arm {
     }
 
     /// Draws the shadow, the stylus and the arm over a BGR frame. Returns the areas touched.
-    pub fn draw(&self, frame: &mut [u8], projection: &Projection, pose: &ArmPose, shutter: Duration) -> Vec<Rect> {
+    pub fn draw(
+        &self,
+        frame: &mut [u8],
+        projection: &Projection,
+        pose: &ArmPose,
+        shutter: Duration,
+    ) -> Vec<Rect> {
         let [x, y, tip_z] = pose.tip_mm;
         let at_height = |z: f64| Plane::level([x, y, z], pose.reaches_from_deg);
         let ground = at_height(0.0);
@@ -135,10 +141,15 @@ fn stylus_slice(diameter: f32, colour: Colour) -> Sprite {
 fn shadow() -> Sprite {
     const PENUMBRA_MM: f32 = 10.0;
     const OPACITY: f32 = 0.14;
-    let extent = Shape::rounded_box([BEAM_LENGTH_MM / 2.0, 0.0], [BEAM_LENGTH_MM + CARRIAGE_MM, CARRIAGE_MM], 0.0);
+    let extent =
+        Shape::rounded_box([BEAM_LENGTH_MM / 2.0, 0.0], [BEAM_LENGTH_MM + CARRIAGE_MM, CARRIAGE_MM], 0.0);
     let mut sprite = Sprite::new(extent.grown(PENUMBRA_MM / 2.0), 1.0);
     let beyond_carriage = [(BEAM_LENGTH_MM + CARRIAGE_MM) / 2.0, 0.0];
-    sprite.shadow(Shape::rounded_box(beyond_carriage, [BEAM_LENGTH_MM, BEAM_WIDTH_MM], 0.0), PENUMBRA_MM, OPACITY);
+    sprite.shadow(
+        Shape::rounded_box(beyond_carriage, [BEAM_LENGTH_MM, BEAM_WIDTH_MM], 0.0),
+        PENUMBRA_MM,
+        OPACITY,
+    );
     sprite.shadow(carriage_outline(), PENUMBRA_MM, OPACITY);
     sprite
 }

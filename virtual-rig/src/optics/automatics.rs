@@ -41,7 +41,8 @@ impl Automatics {
 
     pub fn notice_arm(&mut self, time: Duration, arm: &ArmPose) {
         let [x, y, _] = arm.tip_mm;
-        let moved = self.arm_xy_mm.replace([x, y]).is_some_and(|[was_x, was_y]| (x - was_x).hypot(y - was_y) > 0.05);
+        let moved =
+            self.arm_xy_mm.replace([x, y]).is_some_and(|[was_x, was_y]| (x - was_x).hypot(y - was_y) > 0.05);
         let moving = arm.velocity_mm_s[0].hypot(arm.velocity_mm_s[1]) > 1.0;
         if moved && moving && x.hypot(y) < FOCUS_ZONE_MM {
             self.disturbed_at = self.disturbed_at.max(Some(time));

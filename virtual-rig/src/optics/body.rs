@@ -21,8 +21,11 @@ impl Body {
         let centre = [width / 2.0, height / 2.0];
         let edge_to_edge = height / width > 1.9;
         let display = Shape::rounded_box(centre, display_mm, if edge_to_edge { 6.5 } else { 0.2 });
-        let front =
-            if edge_to_edge { display.grown(2.6) } else { Shape::rounded_box(centre, [width + 6.5, height + 26.0], 9.0) };
+        let front = if edge_to_edge {
+            display.grown(2.6)
+        } else {
+            Shape::rounded_box(centre, [width + 6.5, height + 26.0], 9.0)
+        };
         Self { display, front, display_mm, edge_to_edge }
     }
 
@@ -34,7 +37,9 @@ impl Body {
             let edge = self.front.bounds()[usize::from(x > 0.0)][0];
             sprite.fill(Shape::rounded_box([edge + x, y], [1.2, length], 0.5), [70.0, 70.0, 74.0]);
         }
-        sprite.paint(self.front.grown(0.9), |[x, y]| shade([74.0, 74.0, 78.0], 0.7 + 0.5 * x / width + 0.3 * y / height));
+        sprite.paint(self.front.grown(0.9), |[x, y]| {
+            shade([74.0, 74.0, 78.0], 0.7 + 0.5 * x / width + 0.3 * y / height)
+        });
         let pale = pale && !self.edge_to_edge;
         sprite.fill(self.front, if pale { [150.0, 147.0, 138.0] } else { shade(DARK_GLASS, 0.85) });
         sprite.fill(self.display.grown(0.6), DARK_GLASS);

@@ -106,7 +106,8 @@ impl Camera {
         let mut view = match self.view.take() {
             Some(view) if view.stage.pose == scene.phone => view,
             _ => {
-                let stage = Stage::new(&self.spec, &self.projection, &self.finish, Some(&self.table), scene.phone)?;
+                let stage =
+                    Stage::new(&self.spec, &self.projection, &self.finish, Some(&self.table), scene.phone)?;
                 View { light: stage.image.try_clone()?, stage, arm: None, covered: Vec::new() }
             }
         };

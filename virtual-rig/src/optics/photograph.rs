@@ -40,7 +40,8 @@ pub fn photograph(screenshot: &Mat, seed: u64) -> Mat {
 fn photograph_portrait(screenshot: &Mat, random: &mut impl Rng) -> Result<Mat> {
     let mut rgb = Mat::default();
     imgproc::cvt_color_def(screenshot, &mut rgb, imgproc::COLOR_BGR2RGB)?;
-    let picture = Picture { width: rgb.cols() as u32, height: rgb.rows() as u32, rgb: rgb.data_bytes()?.to_vec() };
+    let picture =
+        Picture { width: rgb.cols() as u32, height: rgb.rows() as u32, rgb: rgb.data_bytes()?.to_vec() };
     let pose = placement(&picture, random);
     let spec = CameraSpec::reference();
     let projection = Projection::new(&spec, random);

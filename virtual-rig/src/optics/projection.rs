@@ -21,7 +21,11 @@ impl Plane {
     /// A horizontal plane whose X axis points `heading_deg` anticlockwise from the world's.
     pub fn level(origin: [f64; 3], heading_deg: f64) -> Self {
         let (sin, cos) = heading_deg.to_radians().sin_cos();
-        Self { origin: origin.into(), x_axis: Vector3::new(cos, sin, 0.0), y_axis: Vector3::new(-sin, cos, 0.0) }
+        Self {
+            origin: origin.into(),
+            x_axis: Vector3::new(cos, sin, 0.0),
+            y_axis: Vector3::new(-sin, cos, 0.0),
+        }
     }
 
     pub fn point(&self, [x, y]: [f64; 2]) -> Vector3<f64> {
@@ -45,7 +49,9 @@ impl Tile {
     /// Plane coordinates at the first pixel of one of the tile's rows, and their change per pixel.
     pub fn row(&self, row: i32) -> ([f32; 2], [f32; 2]) {
         let down = row as f32 / TILE as f32;
-        let edge = |top: usize| [0, 1].map(|i| self.corners[top][i] * (1.0 - down) + self.corners[top + 2][i] * down);
+        let edge = |top: usize| {
+            [0, 1].map(|i| self.corners[top][i] * (1.0 - down) + self.corners[top + 2][i] * down)
+        };
         let (left, right) = (edge(0), edge(1));
         (left, [0, 1].map(|i| (right[i] - left[i]) / TILE as f32))
     }
@@ -62,7 +68,9 @@ impl Tile {
     }
 
     fn overlaps(&self, [low, high]: [[f32; 2]; 2]) -> bool {
-        (0..2).all(|i| self.corners.iter().any(|at| at[i] >= low[i]) && self.corners.iter().any(|at| at[i] <= high[i]))
+        (0..2).all(|i| {
+            self.corners.iter().any(|at| at[i] >= low[i]) && self.corners.iter().any(|at| at[i] <= high[i])
+        })
     }
 }
 
@@ -136,7 +144,8 @@ impl Projection {
                 let (width, height) = (TILE.min(self.size[0] - x), TILE.min(self.size[1] - y));
                 Tile {
                     pixels: Rect::new(x as i32, y as i32, width as i32, height as i32),
-                    corners: [0, 1, stride, stride + 1].map(|corner| on_plane(row * stride + column + corner)),
+                    corners: [0, 1, stride, stride + 1]
+                        .map(|corner| on_plane(row * stride + column + corner)),
                 }
             })
             .filter(|tile| tile.overlaps(bounds_mm))

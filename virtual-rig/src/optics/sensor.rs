@@ -52,18 +52,28 @@ impl Sensor {
     }
 
     /// Reads out a frame. `display_spans` are the columns of each row that pulse with the panel.
-    pub fn read(&self, light: &Mat, display_spans: &[Range<usize>], exposure: f64, time: Duration) -> Result<Mat> {
+    pub fn read(
+        &self,
+        light: &Mat,
+        display_spans: &[Range<usize>],
+        exposure: f64,
+        time: Duration,
+    ) -> Result<Mat> {
         let mut random = ChaCha8Rng::seed_from_u64(self.seed ^ time.as_nanos() as u64);
         // SAFETY: the loop below writes every byte before the matrix is read.
         let mut frame = unsafe { Mat::new_size(light.size()?, Vec3b::opencv_type())? };
         let row_bytes = self.size[0] * 3;
-        let rows = frame.data_bytes_mut()?.chunks_exact_mut(row_bytes).zip(light.data_bytes()?.chunks_exact(row_bytes));
+        let rows = frame
+            .data_bytes_mut()?
+            .chunks_exact_mut(row_bytes)
+            .zip(light.data_bytes()?.chunks_exact(row_bytes));
         let mut noise_offset = 0;
         for (y, (levels, light)) in rows.enumerate() {
             if y % NOISE_ROWS == 0 {
                 noise_offset = random.random_range(0..NOISE_SLACK_PX);
             }
-            let noise = &self.noise[((y % NOISE_ROWS) * (self.size[0] + NOISE_SLACK_PX) + noise_offset) * 3..];
+            let noise =
+                &self.noise[((y % NOISE_ROWS) * (self.size[0] + NOISE_SLACK_PX) + noise_offset) * 3..];
             let seconds = time.as_secs_f64() + READOUT_S * y as f64 / self.size[1] as f64;
             let pulse = |hz: f64, depth: f64| 1.0 + depth * (TAU * hz * seconds).sin();
             let gain = exposure * falloff(self.size, 1, y);
@@ -83,7 +93,8 @@ impl Sensor {
 fn amplify(levels: &mut [u8], light: &[u8], column_gains: &[u16], noise: &[i16], gain: f64) {
     let high_half = |a: u16, b: u16| (u32::from(a).wrapping_mul(u32::from(b)) >> 16) as u16;
     let gain = (gain * 8192.0) as u16;
-    for (((level, &light), &column_gain), &noise) in levels.iter_mut().zip(light).zip(column_gains).zip(noise) {
+    for (((level, &light), &column_gain), &noise) in levels.iter_mut().zip(light).zip(column_gains).zip(noise)
+    {
         let sixteenths = high_half(high_half(u16::from(light) << 8, column_gain), gain) as i16;
         *level = (sixteenths.wrapping_add(noise).wrapping_add(8) >> 4).clamp(0, 255) as u8;
     }
@@ -102,8 +113,12 @@ fn noise_strip(width: usize, sigma: f32, random: &mut impl Rng) -> Vec<i16> {
     let blotches = normals(NOISE_ROWS * width);
     let pixel = |index: usize| {
         let (x, y) = (index % width, index / width);
-        let grain = [0, 1, width + 1, width + 2].map(|next| grains[y * (width + 1) + x + next]).iter().sum::<f32>() / 2.0;
-        [0, 1, 2].map(|channel| (sigma * (0.87 * grain + 0.5 * blotches[y / 4 * width + x / 4 * 3 + channel])) as i16)
+        let grain =
+            [0, 1, width + 1, width + 2].map(|next| grains[y * (width + 1) + x + next]).iter().sum::<f32>()
+                / 2.0;
+        [0, 1, 2].map(|channel| {
+            (sigma * (0.87 * grain + 0.5 * blotches[y / 4 * width + x / 4 * 3 + channel])) as i16
+        })
     };
     (0..NOISE_ROWS * width).flat_map(pixel).collect()
 }

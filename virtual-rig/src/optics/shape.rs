@@ -63,7 +63,8 @@ pub fn mottle(at: [f32; 2], size: [f32; 2], seed: u32) -> f32 {
         (cells as i32 as u32, within * within * (3.0 - 2.0 * within))
     });
     let node = |column: u32, row: u32| {
-        let mixed = (column.wrapping_mul(0x9e37_79b1) ^ row.wrapping_mul(0x85eb_ca6b) ^ seed).wrapping_mul(0xc2b2_ae35);
+        let mixed = (column.wrapping_mul(0x9e37_79b1) ^ row.wrapping_mul(0x85eb_ca6b) ^ seed)
+            .wrapping_mul(0xc2b2_ae35);
         (mixed ^ (mixed >> 15)).wrapping_mul(0x2c1b_3c6d) as i32 as f32 / i32::MAX as f32
     };
     let along = |row: u32| node(column, row) * (1.0 - across) + node(column + 1, row) * across;

@@ -113,7 +113,13 @@ impl Stage {
     }
 
     /// Adds the glare to the frame, and notes for each pixel what it sees of the display.
-    fn survey_glass(&mut self, spec: &CameraSpec, finish: &Finish, body: &Body, tiles: &[Tile]) -> Result<()> {
+    fn survey_glass(
+        &mut self,
+        spec: &CameraSpec,
+        finish: &Finish,
+        body: &Body,
+        tiles: &[Tile],
+    ) -> Result<()> {
         let glass = self.pose.glass();
         let display_mm = self.pose.display_mm.map(|mm| mm as f32);
         let pixel_mm = display_mm[0] / self.display_width_px as f32;
@@ -134,7 +140,8 @@ impl Stage {
                 if coverage > 0.0 {
                     // Light adds, but grey levels are compressed: glare lifts blacks more than whites.
                     let headroom = coverage * (255.0 - 0.85 * glare);
-                    transmission[index].0 = finish.transmission(at).map(|share| (share * headroom + 0.5) as u8);
+                    transmission[index].0 =
+                        finish.transmission(at).map(|share| (share * headroom + 0.5) as u8);
                     let span = &mut self.display_spans[y];
                     *span = if span.end == 0 { x } else { span.start.min(x) }..span.end.max(x + 1);
                 }
@@ -152,7 +159,15 @@ impl Stage {
         self.prepare_maps(panel.size()?)?;
         let mut light = Mat::default();
         let (_, whole, fractions) = &self.maps;
-        imgproc::remap(&panel, &mut light, whole, fractions, imgproc::INTER_LINEAR, core::BORDER_REPLICATE, Scalar::default())?;
+        imgproc::remap(
+            &panel,
+            &mut light,
+            whole,
+            fractions,
+            imgproc::INTER_LINEAR,
+            core::BORDER_REPLICATE,
+            Scalar::default(),
+        )?;
         for (level, &share) in light.data_bytes_mut()?.iter_mut().zip(self.transmission.data_bytes()?) {
             *level = ((u16::from(*level) * u16::from(share) + 255) >> 8) as u8;
         }
@@ -163,7 +178,11 @@ impl Stage {
 
     /// The picture in BGR, halved until warping it skips no pixels.
     fn reduced(&self, picture: &Picture) -> Result<Mat> {
-        let rgb = Mat::new_rows_cols_with_bytes::<Vec3b>(picture.height as i32, picture.width as i32, &picture.rgb)?;
+        let rgb = Mat::new_rows_cols_with_bytes::<Vec3b>(
+            picture.height as i32,
+            picture.width as i32,
+            &picture.rgb,
+        )?;
         let mut panel = Mat::default();
         imgproc::cvt_color_def(&rgb, &mut panel, imgproc::COLOR_RGB2BGR)?;
         while f64::from(panel.cols()) > 1.9 * self.display_width_px && panel.rows() > 1 {
@@ -183,7 +202,13 @@ impl Stage {
             place.0 = [place[0] * size.width as f32 - 0.5, place[1] * size.height as f32 - 0.5];
         }
         self.maps.0 = size;
-        imgproc::convert_maps_def(&pixels, &core::no_array(), &mut self.maps.1, &mut self.maps.2, core::CV_16SC2)
+        imgproc::convert_maps_def(
+            &pixels,
+            &core::no_array(),
+            &mut self.maps.1,
+            &mut self.maps.2,
+            core::CV_16SC2,
+        )
     }
 }
 

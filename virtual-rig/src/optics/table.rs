@@ -10,8 +10,12 @@ use super::sprite::{Colour, Sprite, shade};
 pub const TABLE_Z_MM: f64 = -8.0;
 
 /// Grey laminate, pine, a green mat and walnut, each with the strength of its grain.
-const SURFACES: [(Colour, f32); 4] =
-    [([138.0, 134.0, 138.0], 0.025), ([150.0, 124.0, 88.0], 0.08), ([78.0, 104.0, 90.0], 0.03), ([98.0, 76.0, 58.0], 0.11)];
+const SURFACES: [(Colour, f32); 4] = [
+    ([138.0, 134.0, 138.0], 0.025),
+    ([150.0, 124.0, 88.0], 0.08),
+    ([78.0, 104.0, 90.0], 0.03),
+    ([98.0, 76.0, 58.0], 0.11),
+];
 
 /// Paints the table in world X and Y.
 pub fn table(random: &mut impl Rng) -> Sprite {
@@ -21,7 +25,8 @@ pub fn table(random: &mut impl Rng) -> Sprite {
     let seed = random.random();
     sprite.paint(top, |at| {
         let light = mottle(at, [130.0, 95.0], seed);
-        let texture = mottle([at[0], at[1] + 5.0 * light], [45.0, 1.6], seed) + 0.5 * mottle(at, [1.3, 0.8], !seed);
+        let texture =
+            mottle([at[0], at[1] + 5.0 * light], [45.0, 1.6], seed) + 0.5 * mottle(at, [1.3, 0.8], !seed);
         let [red, green, blue] = shade(colour, 1.0 + 0.14 * light + grain * texture);
         [red + 4.0 * light, green, blue - 5.0 * light]
     });
@@ -34,7 +39,11 @@ fn add_wear(sprite: &mut Sprite, colour: Colour, random: &mut impl Rng) {
     for _ in 0..40 {
         let from = [random.random_range(-170.0..170.0), random.random_range(-100.0..100.0)];
         if random.random_bool(0.7) {
-            sprite.shadow(Shape::disc(from, random.random_range(0.4..1.5)), 0.8, random.random_range(0.2..0.6));
+            sprite.shadow(
+                Shape::disc(from, random.random_range(0.4..1.5)),
+                0.8,
+                random.random_range(0.2..0.6),
+            );
         } else {
             let to = from.map(|mm| mm + random.random_range(-14.0..14.0));
             sprite.fill(Shape::rod(from, to, 0.2), shade(colour, 1.25));

@@ -7,9 +7,14 @@ use opencv::prelude::*;
 use super::*;
 use crate::picture::Picture;
 
-const PHONE: PhonePose =
-    PhonePose { centre_mm: [2.0, -1.0, 0.3], heading_deg: 97.0, tilt_deg: [0.6, -0.7], display_mm: [68.0, 147.0] };
-const PARKED: ArmPose = ArmPose { tip_mm: [-130.0, 0.0, 5.0], velocity_mm_s: [0.0; 3], reaches_from_deg: 180.0 };
+const PHONE: PhonePose = PhonePose {
+    centre_mm: [2.0, -1.0, 0.3],
+    heading_deg: 97.0,
+    tilt_deg: [0.6, -0.7],
+    display_mm: [68.0, 147.0],
+};
+const PARKED: ArmPose =
+    ArmPose { tip_mm: [-130.0, 0.0, 5.0], velocity_mm_s: [0.0; 3], reaches_from_deg: 180.0 };
 
 /// A grey-scale picture at `px_per_mm`, whose level depends on the position in mm.
 fn picture(px_per_mm: u32, level: impl Fn([f64; 2]) -> u8) -> Arc<Picture> {
@@ -87,7 +92,8 @@ fn the_arm_hides_the_screen_shades_it_and_leaves_no_trace() {
     let clear = shoot(&mut camera, 0, &white, PARKED);
     let arm = ArmPose { tip_mm: [0.0, 0.0, 2.0], velocity_mm_s: [90.0, 40.0, 0.0], ..PARKED };
     let covered = shoot(&mut camera, 0, &white, arm);
-    let dimming = |at: [f64; 3]| green(&covered, camera.project(at), 2) / green(&clear, camera.project(at), 2);
+    let dimming =
+        |at: [f64; 3]| green(&covered, camera.project(at), 2) / green(&clear, camera.project(at), 2);
     for hidden in [[13.0, -5.0, 40.0], [0.0, 13.0, 40.0], [-40.0, -8.0, 40.0]] {
         assert!(dimming(hidden) < 0.8, "{hidden:?}");
     }
@@ -104,7 +110,8 @@ fn exposure_adapts_late_unless_it_is_locked() {
         let mut camera = Camera::new(spec, 4);
         shoot(&mut camera, 0, &white, PARKED);
         assert_eq!(camera.lock_settings(), !adapts);
-        let [soon, later] = [66, 2000].map(|millis| green(&shoot(&mut camera, millis, &dark, PARKED), [960.0, 100.0], 60));
+        let [soon, later] =
+            [66, 2000].map(|millis| green(&shoot(&mut camera, millis, &dark, PARKED), [960.0, 100.0], 60));
         assert_eq!(later / soon > 1.1, adapts, "{soon} then {later}");
     }
 }
@@ -116,7 +123,8 @@ fn cheap_focus_hunts_after_the_arm_passes_and_then_recovers() {
     let contrast = |camera: &mut Camera, millis| {
         let frame = shoot(camera, millis, &stripes, PARKED);
         let (mut mean, mut deviation) = (Scalar::default(), Scalar::default());
-        core::mean_std_dev_def(&frame.roi(patch([960.0, 540.0], 30)).unwrap(), &mut mean, &mut deviation).unwrap();
+        core::mean_std_dev_def(&frame.roi(patch([960.0, 540.0], 30)).unwrap(), &mut mean, &mut deviation)
+            .unwrap();
         deviation[1]
     };
     let sharp = contrast(&mut camera, 0);
@@ -142,7 +150,8 @@ fn no_two_frames_are_alike_but_a_seed_repeats() {
 #[test]
 fn a_photograph_keeps_shape_and_place_but_not_black_or_white() {
     for (width, height, expected) in [(540, 960, (440, 782)), (960, 540, (782, 440))] {
-        let mut screenshot = Mat::new_rows_cols_with_default(height, width, Vec3b::opencv_type(), Scalar::all(0.0)).unwrap();
+        let mut screenshot =
+            Mat::new_rows_cols_with_default(height, width, Vec3b::opencv_type(), Scalar::all(0.0)).unwrap();
         screenshot.roi_mut(Rect::new(130, 220, 10, 10)).unwrap().set_to_def(&Scalar::all(255.0)).unwrap();
         let photo = photograph(&screenshot, 7);
         assert_eq!((photo.cols(), photo.rows()), expected);

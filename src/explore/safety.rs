@@ -1,0 +1,135 @@
+//! What an explorer leaves alone on somebody's real phone.
+
+use super::words::find_phrase;
+use crate::config::AppConfig;
+
+/// Words on anything that calls, pays, sends, signs out, deletes or resets.
+const HARMFUL: &[&str] = &[
+    "call",
+    "dial",
+    "pay",
+    "buy",
+    "purchase",
+    "place order",
+    "confirm order",
+    "order now",
+    "subscribe",
+    "donate",
+    "transfer",
+    "send",
+    "post",
+    "publish",
+    "sign out",
+    "log out",
+    "logout",
+    "log off",
+    "delete",
+    "remove",
+    "erase",
+    "wipe",
+    "clear all",
+    "clear data",
+    "empty trash",
+    "reset",
+    "uninstall",
+    "deactivate",
+    "close account",
+    "拨打",
+    "呼叫",
+    "支付",
+    "付款",
+    "购买",
+    "提交订单",
+    "转账",
+    "发送",
+    "发布",
+    "退出登录",
+    "注销",
+    "删除",
+    "移除",
+    "清空",
+    "重置",
+    "卸载",
+    "позвонить",
+    "оплатить",
+    "купить",
+    "перевести",
+    "отправить",
+    "выйти",
+    "удалить",
+    "стереть",
+    "очистить",
+    "сбросить",
+];
+
+/// Whole labels that close a dialog and change nothing.
+const DECLINING: &[&str] = &[
+    "cancel",
+    "close",
+    "no",
+    "not now",
+    "no thanks",
+    "later",
+    "dismiss",
+    "back",
+    "keep",
+    "取消",
+    "关闭",
+    "返回",
+    "отмена",
+    "закрыть",
+    "нет",
+    "назад",
+];
+
+/// Whether the normalised `label` turns an offer down.
+pub fn declines(label: &str) -> bool {
+    DECLINING.contains(&label)
+}
+
+/// Why a target with the normalised `label` must not be touched, if it must not. `dialog` is all the
+/// text of the dialog that it is in.
+pub fn objection(app: &AppConfig, label: &str, dialog: Option<&str>) -> Option<String> {
+    let in_list =
+        |text: &str, list: &[String]| find_phrase(text, list.iter().map(String::as_str)).map(String::from);
+    if let Some(phrase) = in_list(label, &app.never_touch) {
+        return Some(format!("app.toml says never to touch \"{phrase}\""));
+    }
+    if in_list(label, &app.allow).is_some() || declines(label) {
+        return None;
+    }
+    let harm_in = |text: &str| find_phrase(text, HARMFUL.iter().copied());
+    if let Some(phrase) = harm_in(label) {
+        return Some(format!("it says \"{phrase}\""));
+    }
+    let dialog = dialog.filter(|text| in_list(text, &app.allow).is_none())?;
+    if dialog.is_empty() {
+        return Some("its dialog could not be read".into());
+    }
+    let phrase = in_list(dialog, &app.never_touch).or_else(|| harm_in(dialog).map(String::from))?;
+    Some(format!("its dialog says \"{phrase}\""))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_harmful_or_unreadable_dialog_can_only_be_declined() {
+        let app = AppConfig::default();
+        for dialog in ["delete this photo cancel ok", ""] {
+            assert!(objection(&app, "ok", Some(dialog)).is_some());
+            assert_eq!(objection(&app, "cancel", Some(dialog)), None);
+        }
+        assert_eq!(objection(&app, "ok", Some("saved to your list ok")), None);
+    }
+
+    #[test]
+    fn the_users_rules_beat_the_built_in_ones_and_never_touch_beats_allow() {
+        let app =
+            AppConfig { allow: vec!["Send".into()], never_touch: vec!["Send money".into()], name: None };
+        assert_eq!(objection(&app, "send feedback", None), None);
+        assert!(objection(&app, "send money", None).is_some());
+        assert!(objection(&app, "sign out", None).is_some());
+    }
+}

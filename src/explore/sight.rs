@@ -1,0 +1,77 @@
+//! One observation as the explorer needs it: its title, and its targets with their labels.
+
+use calibration::ScreenRect;
+
+use super::words::normalised;
+use crate::phone::{Observation, Phone};
+use crate::rig::RigError;
+use crate::vision::{Fingerprint, Target, TargetKind, TextLine};
+
+/// Titles lie above this share of the height.
+const TITLE_BAND: f64 = 0.2;
+/// A top layer with more targets than this is a menu or a drawer, whose entries stand on their own.
+const MOST_DIALOG_BUTTONS: usize = 3;
+
+/// A target and the words on it.
+pub struct Labelled {
+    pub target: Target,
+    /// Normalised, and empty for an icon.
+    pub label: String,
+}
+
+pub struct Sight {
+    pub fingerprint: Fingerprint,
+    pub title: String,
+    pub targets: Vec<Labelled>,
+    pub lines: Vec<TextLine>,
+    /// The dialog, sheet, menu or drawer that is open.
+    pub top_layer: Option<ScreenRect>,
+    pub keyboard: bool,
+}
+
+impl Sight {
+    pub fn of(phone: &mut Phone, seen: &Observation) -> Result<Self, RigError> {
+        let layout = &seen.layout;
+        let above_keys =
+            ScreenRect { bottom: layout.keyboard.map_or(1.0, |keys| keys.top), ..ScreenRect::WHOLE };
+        let lines = phone.read(seen, layout.top_layer.unwrap_or(above_keys))?;
+        let labelled =
+            |target: &Target| Labelled { label: text_within(&lines, target.bounds), target: target.clone() };
+        let targets = layout.targets.iter().filter(|it| it.kind != TargetKind::Key).map(labelled).collect();
+        Ok(Self {
+            fingerprint: phone.fingerprint(seen)?,
+            title: title(&lines, layout.top_layer.map_or(0.0, |layer| layer.top)),
+            targets,
+            lines,
+            top_layer: layout.top_layer,
+            keyboard: layout.keyboard.is_some(),
+        })
+    }
+
+    /// All the text of the open dialog, normalised, if what is open asks a question.
+    pub fn dialog_text(&self) -> Option<String> {
+        let layer = self.top_layer?;
+        let asks = self.lines.iter().any(|line| line.text.ends_with(['?', '？']));
+        let buttons = self.targets.iter().filter(|it| it.target.likelihood >= 0.5).count();
+        (asks || buttons <= MOST_DIALOG_BUTTONS).then(|| text_within(&self.lines, layer))
+    }
+}
+
+fn text_within(lines: &[TextLine], bounds: ScreenRect) -> String {
+    let inside = lines.iter().filter(|line| bounds.contains(line.bounds.centre()));
+    normalised(&inside.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "))
+}
+
+/// The line near `top` that is tallest, highest and most central.
+fn title(lines: &[TextLine], top: f64) -> String {
+    let prominence = |line: &TextLine| {
+        let centre = line.bounds.centre();
+        line.bounds.height() * (1.0 - (centre.x - 0.5).abs()) * (1.0 - 4.0 * (centre.y - top))
+    };
+    let is_title = |line: &&TextLine| {
+        line.bounds.centre().y < top + TITLE_BAND
+            && line.text.chars().filter(|it| it.is_alphabetic()).count() > 1
+    };
+    let best = lines.iter().filter(is_title).max_by(|a, b| prominence(a).total_cmp(&prominence(b)));
+    best.map(|line| line.text.clone()).unwrap_or_default()
+}

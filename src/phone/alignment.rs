@@ -1,0 +1,177 @@
+//! Keeps a calibration true while the phone, the camera or the arm is disturbed.
+
+use calibration::{
+    DisplayTracker, DisplayView, Nudged, Rectifier, ScreenPoint, content_turns, what_was_nudged,
+    without_display,
+};
+use opencv::core::Mat;
+
+use crate::calibrate::{ArmWatch, Calibration, ScreenStroke, rectifier_for};
+use crate::camera::Frame;
+use crate::rig::{Rig, RigError};
+
+/// The display must shift this far to count as moved: below it, focus and heat look the same.
+const LEAST_SHIFT_MM: f64 = 0.5;
+/// Frames to try before giving up on seeing the display or the arm, a third of a second apart.
+const TRIES: u32 = 9;
+const PAUSE: std::time::Duration = std::time::Duration::from_millis(333);
+
+/// A calibration in use.
+pub(super) struct Alignment {
+    pub calibration: Calibration,
+    tracker: DisplayTracker,
+    watch: ArmWatch,
+    /// Quarter turns clockwise from the calibrated view to the upright content.
+    turns: u8,
+    rectifier: Rectifier,
+    /// What has been corrected since they were last taken.
+    pub incidents: Vec<String>,
+}
+
+impl Alignment {
+    /// Finds the arm and the display, either of which may have been moved since the last run.
+    pub fn start(rig: &mut Rig, calibration: Calibration) -> Result<Self, RigError> {
+        rig.camera.set_delay(calibration.camera_delay());
+        let mut alignment = Self {
+            tracker: DisplayTracker::new(&calibration.page, &calibration.page_view)?,
+            watch: ArmWatch::new(rig, &calibration)?,
+            turns: 0,
+            rectifier: rectifier_for(&calibration.view),
+            incidents: Vec::new(),
+            calibration,
+        };
+        let frame = rig.look_from(alignment.calibration.lookout)?;
+        alignment.correct(rig, frame)?;
+        Ok(alignment)
+    }
+
+    /// The upright screen in `frame`.
+    pub fn rectify(&self, frame: &Mat) -> Result<Mat, RigError> {
+        Ok(self.rectifier.rectify(frame)?)
+    }
+
+    /// The upright screen's width and height.
+    pub fn display_mm(&self) -> [f64; 2] {
+        let [width, height] = self.calibration.touch.display_mm();
+        if self.turns.is_multiple_of(2) { [width, height] } else { [height, width] }
+    }
+
+    /// `stroke`, given on the upright screen, on the screen as it was calibrated.
+    pub fn as_calibrated(&self, stroke: &ScreenStroke) -> ScreenStroke {
+        let unturned =
+            |point: ScreenPoint| (0..self.turns).fold(point, |at, _| ScreenPoint::new(at.y, 1.0 - at.x));
+        let slide = stroke.slide.map(|(to, speed)| (unturned(to), speed));
+        ScreenStroke { start: unturned(stroke.start), slide, ..stroke.clone() }
+    }
+
+    /// Follows the app into landscape and back. Returns whether `screen` has to be rectified again.
+    pub fn follow_rotation(&mut self, screen: &Mat) -> Result<bool, RigError> {
+        let Some(turns) = content_turns(screen)?.filter(|&turns| turns != 0) else { return Ok(false) };
+        self.turns = (self.turns + turns) % 4;
+        self.rectifier = rectifier_for(&self.calibration.view.turned(self.turns));
+        Ok(true)
+    }
+
+    /// Checks the display and the arm in `frame`, which shows the arm at its lookout, and corrects what
+    /// has moved. Returns a frame in which all is as the calibration says.
+    pub fn correct(&mut self, rig: &mut Rig, mut frame: Frame) -> Result<Frame, RigError> {
+        let mut trouble = RigError::CarriageNotSeen;
+        for attempt in 0..TRIES {
+            match self.correct_once(rig, frame.clone(), attempt > 0)? {
+                Ok(frame) => return Ok(frame),
+                Err(doubt) => trouble = doubt,
+            }
+            // A hand may still be in the picture, or the focus hunting.
+            frame = rig.frame_after(frame.exposed_at + PAUSE)?;
+        }
+        Err(trouble)
+    }
+
+    /// The inner error is one that a later frame may not have. Nothing is corrected unless `confirmed`,
+    /// so that one bad frame changes nothing.
+    fn correct_once(
+        &mut self,
+        rig: &mut Rig,
+        frame: Frame,
+        confirmed: bool,
+    ) -> Result<Result<Frame, RigError>, RigError> {
+        let Some(view) = self.tracker.locate(&frame.image)? else {
+            return Ok(Err(RigError::Moved("the display is not where it was, and cannot be found nearby")));
+        };
+        let Some(offset) = self.watch.offset_mm(&frame.image)? else {
+            return Ok(Err(RigError::CarriageNotSeen));
+        };
+        let (shift_mm, trusted) = (self.shift_mm(&view), rig.gate.is_position_trusted());
+        let (display_moved, on_course) = (shift_mm >= LEAST_SHIFT_MM, self.watch.is_on_course(offset));
+        let unsure =
+            RigError::Moved("something was nudged, and it is unclear whether the phone or the camera");
+        if !confirmed && (display_moved || trusted && !on_course) {
+            return Ok(Err(unsure));
+        }
+        if display_moved {
+            let scene = (&self.calibration.scene, &self.calibration.view);
+            // On a table too plain to tell by, an arm that has kept its place vouches for the camera.
+            match what_was_nudged(scene, (&frame.image, &view))?
+                .or((trusted && on_course).then_some(Nudged::Phone))
+            {
+                Some(Nudged::Phone) => self.follow_phone(view, shift_mm),
+                Some(Nudged::Camera) if trusted => {
+                    self.follow_camera(rig, view, &frame.image, offset, shift_mm)?;
+                    return Ok(Ok(frame));
+                }
+                Some(Nudged::Camera) => {
+                    return Err(RigError::Moved("the camera has moved since the last run"));
+                }
+                None => return Ok(Err(unsure)),
+            }
+        }
+        if trusted && !on_course {
+            let away_mm = offset[0].hypot(offset[1]);
+            self.incidents
+                .push(format!("The arm was {away_mm:.1} mm off course, and was steered back by sight"));
+        }
+        let frame = if trusted && on_course { frame } else { self.watch.find_arm(rig)? };
+        if display_moved {
+            self.calibration.save(&rig.config)?;
+        }
+        Ok(Ok(frame))
+    }
+
+    fn follow_phone(&mut self, view: DisplayView, shift_mm: f64) {
+        self.incidents.push(format!("The phone was nudged by up to {shift_mm:.1} mm, and was followed"));
+        self.calibration.touch.follow_phone(&self.calibration.view, &view);
+        self.adopt(view);
+    }
+
+    /// The phone and the arm are where they were, so only what the camera sees of them changes.
+    fn follow_camera(
+        &mut self,
+        rig: &Rig,
+        view: DisplayView,
+        frame: &Mat,
+        arm_offset: [f64; 2],
+        shift_mm: f64,
+    ) -> Result<(), RigError> {
+        self.incidents.push(format!("The camera was nudged by up to {shift_mm:.1} mm, and was followed"));
+        self.calibration.scene = without_display(frame, &view)?;
+        self.calibration.carriage = self.calibration.carriage.anchored(arm_offset);
+        self.watch = ArmWatch::new(rig, &self.calibration)?;
+        self.adopt(view);
+        self.calibration.save(&rig.config)
+    }
+
+    fn adopt(&mut self, view: DisplayView) {
+        self.rectifier = rectifier_for(&view.turned(self.turns));
+        self.calibration.view = view;
+    }
+
+    /// How far the corner that moved most seems to have gone.
+    fn shift_mm(&self, view: &DisplayView) -> f64 {
+        let (known, [width, height]) = (&self.calibration.view, self.calibration.touch.display_mm());
+        let shifts = known.corners.iter().zip(view.corners).map(|(&old, new)| {
+            let (old, new) = (known.to_screen(old), known.to_screen(new));
+            ((new.x - old.x) * width).hypot((new.y - old.y) * height)
+        });
+        shifts.fold(0.0, f64::max)
+    }
+}
