@@ -3,8 +3,11 @@
 pub mod display;
 pub mod find_screen;
 pub mod lens;
+pub mod pages;
 mod support;
+pub mod targets;
 pub mod transcripts;
 pub mod upright;
+pub mod widgets;
 
-pub use support::{BenchError, Spread, cpu_time, images_in};
+pub use support::{BenchError, Spread, View, cpu_time, images_in, read_json_lines};

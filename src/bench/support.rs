@@ -4,8 +4,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use opencv::core::Mat;
 use rustix::time::{ClockId, clock_gettime};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
+use virtual_rig::optics::photograph;
 
 use crate::vision::VisionError;
 
@@ -54,6 +57,34 @@ pub fn images_in(folder: &Path) -> Result<Vec<PathBuf>, BenchError> {
     let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_image).collect();
     paths.sort();
     if paths.is_empty() { Err(BenchError::data(folder, "it holds no JPEG or PNG files")) } else { Ok(paths) }
+}
+
+/// The entries of a file with a JSON object on each line. A file without any is an error.
+pub fn read_json_lines<T: DeserializeOwned>(path: &Path) -> Result<Vec<T>, BenchError> {
+    let text = std::fs::read_to_string(path).map_err(|error| BenchError::data(path, error))?;
+    let entries: Result<Vec<T>, _> = serde_json::Deserializer::from_str(&text).into_iter().collect();
+    let entries = entries.map_err(|error| BenchError::data(path, error))?;
+    if entries.is_empty() { Err(BenchError::data(path, "it is empty")) } else { Ok(entries) }
+}
+
+/// How a screenshot reaches the code under test.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum View {
+    /// As it is.
+    Clean,
+    /// On the virtual phone, through the reference camera, rectified.
+    Camera,
+}
+
+impl View {
+    /// What the code under test gets to see. `seed` varies the pose and the light.
+    pub fn of(self, screenshot: &Mat, seed: u64) -> Mat {
+        match self {
+            Self::Clean => screenshot.clone(),
+            Self::Camera => photograph(screenshot, seed),
+        }
+    }
 }
 
 /// The processor time that this process has used, which a busy machine does not inflate.

@@ -5,6 +5,7 @@ mod find_screen;
 mod lens;
 mod transcripts;
 mod upright;
+mod widgets;
 
 use super::{Exit, Failure, Output};
 
@@ -23,6 +24,9 @@ enum Benchmark {
     Lens(lens::Args),
     Transcripts(transcripts::Args),
     Upright(upright::Args),
+    Widgets(widgets::WidgetsArgs),
+    Capture(widgets::CaptureArgs),
+    Targets(widgets::TargetsArgs),
 }
 
 pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
@@ -32,5 +36,8 @@ pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
         Benchmark::Lens(args) => lens::run(args, output),
         Benchmark::Transcripts(args) => transcripts::run(args, output),
         Benchmark::Upright(args) => upright::run(args, output),
+        Benchmark::Widgets(args) => widgets::widgets(args, output),
+        Benchmark::Capture(args) => widgets::capture(args, output),
+        Benchmark::Targets(args) => widgets::targets(args, output),
     }
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod calibrate;
+mod detect;
 mod explore;
 mod failure;
 mod find_screen;
@@ -39,6 +40,7 @@ enum Command {
     Calibrate(calibrate::Args),
     Explore(explore::Args),
     Report(report::Args),
+    Detect(detect::Args),
     FindScreen(find_screen::Args),
     Lens(lens::Args),
     Bench(bench::Args),
@@ -54,6 +56,7 @@ impl Command {
             Self::Calibrate(args) => calibrate::run(args, output),
             Self::Explore(args) => explore::run(args, output),
             Self::Report(args) => report::run(args, output),
+            Self::Detect(args) => detect::run(args, output),
             Self::FindScreen(args) => find_screen::run(args, output),
             Self::Lens(args) => lens::run(args, output),
             Self::Bench(args) => bench::run(args, output),
