@@ -20,7 +20,7 @@ mod upright;
 mod view;
 
 pub use arm::{Carriage, CarriageFinder, Contact, Glass, GlassSearch, TouchMap, Wiggle};
-pub use chessboard::{Board, BoardView, LensFit};
+pub use chessboard::{Board, BoardCollector, BoardView, LensFit};
 pub use draw::draw_corners;
 pub use error::{CalibrationError, Result};
 pub use find::find_display;

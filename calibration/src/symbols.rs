@@ -14,7 +14,7 @@ pub fn symbols(display: &Mat, contrast: f64) -> Result<Vec<Rect>> {
     imgproc::median_blur(display, &mut background, 25)?;
     core::absdiff(display, &background, &mut difference)?;
     let mut boxes = blobs(&difference, contrast)?;
-    boxes.retain(|it| it.width.max(it.height) >= 4 && it.width.min(it.height) <= 40);
+    boxes.retain(|it| it.width.max(it.height) >= 4 && it.width.min(it.height) <= 72);
     Ok(boxes)
 }
 

@@ -78,7 +78,7 @@ pub fn panel_of(photo: &Mat, outline: Quad) -> Result<Option<Panel>> {
     let places = [top, right, bottom, left];
     let (top, right, bottom, left) =
         (top.0, WIDTH + 2.0 * ROOM - right.0, length + 2.0 * ROOM - bottom.0, left.0);
-    if right - left < 0.7 * WIDTH || bottom - top < 0.6 * length {
+    if right - left < 0.7 * WIDTH || bottom - top < (0.6 * length).max(1.25 * (right - left)) {
         return Ok(None);
     }
     let corners =

@@ -9,6 +9,8 @@ use crate::symbols::{symbols, words};
 
 /// The depth of the strips in which the system draws its bars.
 pub const STRIP: i32 = 56;
+/// The depth of the body above or below the display on a phone with a home button.
+pub const BROW: i32 = 96;
 
 /// How strongly a screen suggests that it is upright. Only differences between turns mean anything.
 pub fn top_evidence(screen: &Mat) -> Result<f64> {
@@ -25,8 +27,25 @@ pub fn bars_of(screen: &Mat) -> Result<f64> {
 
 /// How much the strips at a screen's top and bottom look like its status bar and its navigation bar.
 pub fn system_bars(top: &Mat, bottom: &Mat) -> Result<f64> {
-    let (width, top, bottom) = (top.cols(), symbols(top, 24.0)?, symbols(bottom, 24.0)?);
-    Ok(1.5 * status_bar(&top, width) + 1.2 * home_bar(&bottom, width).max(three_buttons(&bottom, width)))
+    let (width, bottom) = (top.cols(), symbols(bottom, 24.0)?);
+    // Status symbols are thin, so a distant or dim display leaves them faint.
+    let status = status_bar(&symbols(top, 24.0)?, width).max(0.8 * status_bar(&symbols(top, 12.0)?, width));
+    Ok(1.5 * status + 1.2 * home_bar(&bottom, width).max(three_buttons(&bottom, width)))
+}
+
+/// Positive if the body beyond one end of the display has an earpiece's slit, negative if a home button.
+pub fn brow(body: &Mat) -> Result<f64> {
+    let mut marks = symbols(body, 16.0)?;
+    marks.retain(|it| {
+        off_centre(it, body.cols()).abs() < 40 && it.width < 100 && it.y > 0 && it.br().y < BROW
+    });
+    let is_centred = |it: &Rect| off_centre(it, body.cols()).abs() < 7;
+    let has_slit = marks.iter().any(|it| is_centred(it) && it.width >= 36 && it.width >= 4 * it.height);
+    // A shiny ring falls into pieces.
+    let whole = marks.into_iter().reduce(|a, b| a | b);
+    let has_button =
+        whole.is_some_and(|it| is_centred(&it) && it.height >= 38 && (it.width - it.height).abs() <= 10);
+    Ok(if has_slit { 1.0 } else { -f64::from(has_button) })
 }
 
 /// The length of a box if it is shaped like a word, and otherwise 0.

@@ -6,9 +6,9 @@ use opencv::core::{Mat, MatTraitConst};
 
 use crate::grey::{luma, resized, turned};
 use crate::symbols::words;
-use crate::{DisplayView, Rectifier, Result};
+use crate::{DisplayView, Homography, Rectifier, Result};
+use cues::{BROW, bars_of, brow, lettering, top_evidence};
 pub(crate) use cues::{STRIP, system_bars};
-use cues::{bars_of, lettering, top_evidence};
 
 /// The display's shorter side while it is examined, in pixels.
 pub(crate) const WIDTH: i32 = 320;
@@ -36,11 +36,26 @@ pub fn content_turns(rectified: &Mat) -> Result<Option<u8>> {
 
 /// The likeliest quarter turns clockwise that make `view` upright. Its first side must be a short one.
 pub(crate) fn upright_turns(frame: &Mat, view: &DisplayView) -> Result<u8> {
-    // Twice the size and then halved, so that a large photo's fine detail does not alias.
     let length = (f64::from(WIDTH) / view.aspect().clamp(0.3, 1.0)) as i32;
-    let screen = resized(&luma(&Rectifier::new(view, 2 * WIDTH, 2 * length).rectify(frame)?)?, 0.5)?;
-    let turns = u8::from(reading_direction(&screen)? == Some(Direction::Down));
-    Ok(if lead_of(&screen, turns)? >= 0.0 { turns } else { turns + 2 })
+    let screen = flattened(frame, view, length)?;
+    let (turns, lead) = if reading_direction(&screen)? == Some(Direction::Down) {
+        (1, lead_of(&screen, 1)?)
+    } else {
+        (0, lead_of(&screen, 0)? + brow_beyond(frame, view)? - brow_beyond(frame, &view.turned(2))?)
+    };
+    Ok(if lead >= 0.0 { turns } else { turns + 2 })
+}
+
+/// How much the phone's body beyond the top of `view` is like a brow, and not a chin.
+fn brow_beyond(frame: &Mat, view: &DisplayView) -> Result<f64> {
+    let depth = f64::from(BROW) / f64::from(WIDTH) * view.aspect();
+    let beyond = Homography::scaling([1.0, depth], [0.0, -depth]).then(&view.homography());
+    brow(&flattened(frame, &DisplayView::from_homography(view.lens, &beyond), BROW)?)
+}
+
+/// Twice the size and then halved, so that a large photo's fine detail does not alias.
+fn flattened(frame: &Mat, view: &DisplayView, height: i32) -> Result<Mat> {
+    resized(&luma(&Rectifier::new(view, 2 * WIDTH, 2 * height).rectify(frame)?)?, 0.5)
 }
 
 #[derive(PartialEq)]

@@ -103,7 +103,7 @@ pub struct BoardView {
 
 impl BoardView {
     /// How far the board is from where it is in `other`, as a share of the frame's diagonal.
-    pub fn distance(&self, other: &Self) -> f64 {
+    fn distance(&self, other: &Self) -> f64 {
         // The corners may be numbered from either end.
         let gap = |(&a, &b): (&CameraPoint, &CameraPoint)| (Pixel::from(a) - Pixel::from(b)).norm();
         let forwards = self.corners.iter().zip(&other.corners).map(gap).fold(0.0, f64::max);
@@ -112,7 +112,7 @@ impl BoardView {
     }
 
     /// Whether the board is somewhere that it is in none of `others`.
-    pub fn differs_from(&self, others: &[Self]) -> bool {
+    fn differs_from(&self, others: &[Self]) -> bool {
         others.iter().all(|other| self.distance(other) > 0.03)
     }
 
@@ -139,6 +139,35 @@ impl BoardView {
 
     fn diagonal(&self) -> f64 {
         f64::from(self.size[0]).hypot(self.size[1].into())
+    }
+}
+
+/// Picks views out of live frames: those in which the board is held still somewhere new.
+pub struct BoardCollector {
+    board: Board,
+    previous: Option<BoardView>,
+    views: Vec<BoardView>,
+}
+
+impl BoardCollector {
+    /// Starts with no views.
+    pub fn new(board: Board) -> Self {
+        Self { board, previous: None, views: Vec::new() }
+    }
+
+    /// Looks at the next frame, which should be a few tenths of a second after the last one.
+    /// Returns whether it was kept.
+    pub fn offer(&mut self, frame: &Mat) -> Result<bool> {
+        let previous = std::mem::replace(&mut self.previous, self.board.find(frame)?);
+        let is_still = |view: &&BoardView| previous.as_ref().is_some_and(|it| view.distance(it) < 0.002);
+        let kept = self.previous.as_ref().filter(is_still).filter(|view| view.differs_from(&self.views));
+        self.views.extend(kept.cloned());
+        Ok(kept.is_some())
+    }
+
+    /// The views that were kept.
+    pub fn views(&self) -> &[BoardView] {
+        &self.views
     }
 }
 
@@ -217,80 +246,4 @@ fn until_settled(change: f64) -> Result<TermCriteria> {
 }
 
 #[cfg(test)]
-mod tests {
-    use nalgebra::Rotation3;
-    use opencv::core::{Scalar, Vec3b};
-
-    use super::*;
-
-    fn true_lens() -> Lens {
-        Lens { focal: 500.0, radial: [-0.18, 0.04, 0.0], ..Lens::ideal(640, 480) }
-    }
-
-    /// The map from the board to undistorted pixels in the `index`th of a ring of poses.
-    fn pose(index: u8, tilt: f64) -> Homography {
-        let (sin, cos) = (f64::from(index) * 0.8).sin_cos();
-        let turn = Rotation3::from_euler_angles(tilt * sin, tilt * cos, 0.2 * sin);
-        let project = |[x, y]: [f64; 2]| {
-            let point = turn * Vector3::new(x - 4.0, y - 2.5, 0.0) + Vector3::new(2.5 * cos, 2.0 * sin, 15.0);
-            ([x, y], (point.xy() * true_lens().focal / point.z + Pixel::from(true_lens().centre)).into())
-        };
-        Homography::fit(&Board::SHIPPED.grid().map(project).collect::<Vec<_>>()).unwrap()
-    }
-
-    fn exact_view(index: u8, tilt: f64) -> BoardView {
-        let pose = pose(index, tilt);
-        let corners = Board::SHIPPED.grid().map(|at| true_lens().distort(pose.apply(at).into())).collect();
-        BoardView { board: Board::SHIPPED, size: [640, 480], corners }
-    }
-
-    fn photo(index: u8) -> Mat {
-        let (lens, to_board) = (true_lens(), pose(index, 0.45).inverse());
-        let mut photo =
-            Mat::new_rows_cols_with_default(480, 640, Vec3b::opencv_type(), Scalar::all(220.0)).unwrap();
-        for (at, pixel) in photo.data_typed_mut::<Vec3b>().unwrap().iter_mut().enumerate() {
-            let [x, y] = to_board.apply(lens.undistort([(at % 640) as f64, (at / 640) as f64].into()).into());
-            if (-1.0..9.0).contains(&x) && (-1.0..6.0).contains(&y) {
-                let wave = |it: f64| (8.0 * (it * std::f64::consts::PI).sin()).clamp(-1.0, 1.0);
-                *pixel = Vec3b::all((125.0 + 95.0 * wave(x) * wave(y)) as u8);
-            }
-        }
-        photo
-    }
-
-    #[test]
-    fn photos_of_a_board_give_the_lens() {
-        let views: Vec<BoardView> =
-            (0..8).filter_map(|index| Board::SHIPPED.find(&photo(index)).unwrap()).collect();
-        let fit = Lens::from_chessboards(&views).unwrap();
-        assert!((fit.lens.focal - 500.0).abs() < 5.0 && fit.error_px < 0.2, "{fit:?}");
-        let point = CameraPoint { x: 80.0, y: 70.0 };
-        assert!(
-            (Pixel::from(fit.lens.undistort(point)) - Pixel::from(true_lens().undistort(point))).norm() < 0.7
-        );
-    }
-
-    #[test]
-    fn repeated_views_count_once() {
-        let views: Vec<BoardView> = (0..12).map(|index| exact_view(index % 3, 0.45)).collect();
-        assert!(matches!(Lens::from_chessboards(&views), Err(CalibrationError::TooFewViews { found: 3 })));
-        assert!(matches!(Lens::from_chessboards(&[]), Err(CalibrationError::TooFewViews { found: 0 })));
-    }
-
-    #[test]
-    fn a_board_that_only_slides_is_refused() {
-        let views: Vec<BoardView> = (0..8).map(|index| exact_view(index, 0.01)).collect();
-        assert!(matches!(Lens::from_chessboards(&views), Err(CalibrationError::SimilarViews { .. })));
-    }
-
-    #[test]
-    fn one_spoilt_view_is_left_out_and_many_are_refused() {
-        let mut views: Vec<BoardView> = (0..8).map(|index| exact_view(index, 0.45)).collect();
-        let spoil =
-            |view: &mut BoardView| view.corners.iter_mut().step_by(2).for_each(|corner| corner.y += 4.0);
-        spoil(&mut views[0]);
-        assert_eq!(Lens::from_chessboards(&views).unwrap().views, 7);
-        views[1..].iter_mut().for_each(spoil);
-        assert!(matches!(Lens::from_chessboards(&views), Err(CalibrationError::BadLensFit { .. })));
-    }
-}
+mod tests;
