@@ -62,6 +62,10 @@ impl Wire {
         self.waiting.drain(..count)
     }
 
+    pub fn backlog(&self) -> usize {
+        self.waiting.len()
+    }
+
     pub fn is_idle(&self) -> bool {
         self.waiting.is_empty()
     }

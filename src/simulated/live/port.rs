@@ -13,7 +13,7 @@ use serialport::{SerialPort, TTYPort};
 use tempfile::TempDir;
 use virtual_rig::Robot;
 
-/// The most taken from a client in a millisecond: a little more than the fastest line carries.
+/// The most taken from a client in a millisecond: more than the fastest line carries.
 const CHUNK_BYTES: usize = 512;
 
 pub(super) struct Port {
@@ -51,7 +51,9 @@ impl Port {
             (None, false) => return Ok(()),
         };
         let mut buffer = [0; CHUNK_BYTES];
-        let Some(count) = read_from_client(master, &mut buffer) else {
+        // A client that writes faster than the line carries is made to wait.
+        let line_is_full = robot.backlog() > CHUNK_BYTES;
+        let Some(count) = (if line_is_full { Some(0) } else { read_from_client(master, &mut buffer) }) else {
             return if std::mem::take(&mut self.has_client) {
                 self.recover_from_exclusive_client()
             } else {

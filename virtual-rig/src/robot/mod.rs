@@ -103,6 +103,11 @@ impl Robot {
         self.check_cable().map(|()| self.controller.from_host.send(bytes))
     }
 
+    /// How many bytes from the host have yet to go down the line.
+    pub fn backlog(&self) -> usize {
+        self.controller.from_host.backlog()
+    }
+
     /// Takes as many of the bytes that have reached the host as fit, without waiting.
     pub fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.check_cable()?;

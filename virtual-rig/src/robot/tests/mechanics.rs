@@ -1,6 +1,9 @@
 //! What the mechanics and the stylus make of plain G-code.
 
+use nalgebra::Vector2;
+
 use super::{apart, booted, run_for, send, tip};
+use crate::optics::{Camera, CameraSpec};
 use crate::{Digitiser, Fault, Machine, Robot};
 
 /// The reference gantry over the nominal centre, with work Z0 on the glass.
@@ -25,6 +28,31 @@ fn every_placement_starts_clear_and_has_the_display_under_the_centre() {
         let frame = machine.frame();
         let clearance = frame.park[2] - robot.glass_height(frame.centre[0], frame.centre[1]);
         assert!((clearance - 5.0).abs() < 0.15, "{machine} {seed}: {clearance}");
+    }
+}
+
+#[test]
+fn the_camera_sees_the_whole_display_past_the_parked_carriage() {
+    for seed in 0..40 {
+        let camera = Camera::new(CameraSpec::reference(), seed);
+        let pixel = |world| Vector2::from(camera.project(world));
+        let phone = Robot::new(Machine::Grbl, seed).phone_pose();
+        let corners = [[0.0, 0.0], [68.0, 0.0], [68.0, 147.0], [0.0, 147.0]]
+            .map(|at| pixel(phone.display_to_world(at)));
+        assert!(
+            corners.iter().all(|at| (0.0..1919.0).contains(&at.x) && (0.0..1079.0).contains(&at.y)),
+            "seed {seed}"
+        );
+        for machine in Machine::all() {
+            let [x, y, _] = tip(&Robot::new(machine, seed));
+            // A circle around the 30 mm carriage, 40 mm up.
+            for angle in (0..16).map(|step| f64::from(step) * std::f64::consts::TAU / 16.0) {
+                let edge = pixel([x + 21.2 * angle.cos(), y + 21.2 * angle.sin(), 40.0]);
+                let sides = [0, 1, 2, 3]
+                    .map(|i| (corners[(i + 1) % 4] - corners[i]).perp(&(edge - corners[i])) > 0.0);
+                assert!(sides.contains(&true) && sides.contains(&false), "{machine}, seed {seed}");
+            }
+        }
     }
 }
 
