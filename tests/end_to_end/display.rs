@@ -114,7 +114,7 @@ fn sideways_content_is_turned_back() {
 fn find_screen_answers_for_the_good_files_among_bad_ones() {
     let folder = tempfile::tempdir().unwrap();
     let mut camera = Camera::new(CameraSpec::reference(), 5);
-    let dot = Mat::new_rows_cols_with_default(1, 1, Vec3b::opencv_type(), Scalar::all(255.0)).unwrap();
+    let dot = Mat::new_rows_cols_with_default(20, 20, Vec3b::opencv_type(), Scalar::all(255.0)).unwrap();
     image_file::write(&folder.path().join("dot.png"), &dot).unwrap();
     image_file::write(&folder.path().join("rig.jpg"), &frame(&mut camera, POSE, &notes())).unwrap();
     std::fs::write(folder.path().join("bad.jpg"), "not a picture").unwrap();

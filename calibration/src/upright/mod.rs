@@ -76,7 +76,7 @@ fn reading_direction(screen: &Mat) -> Result<Option<Direction>> {
     let bars = |turns: u8| bars_of(&turned(screen, turns)?);
     let bars_lead = bars(1)?.max(bars(3)?) - bars(0)?.max(bars(2)?);
     let by_lettering = down > ENOUGH_LETTERING + 2.5 * across && bars_lead > -0.7;
-    let by_bars = down > 1.5 * across && bars_lead > 1.0;
+    let by_bars = down > 0.5 * ENOUGH_LETTERING + 1.5 * across && bars_lead > 1.0;
     Ok((by_lettering || by_bars).then_some(Direction::Down))
 }
 
