@@ -94,9 +94,12 @@ impl UsbCamera {
 fn start_streaming(index: u32) -> Result<nokhwa::Camera, NokhwaError> {
     let any = RequestedFormat::with_formats(RequestedFormatType::None, &FORMATS);
     let mut device = nokhwa::Camera::new(CameraIndex::Index(index), any)?;
-    if let Some(best) = best_format(device.compatible_camera_formats()?) {
-        device
-            .set_camera_requset(RequestedFormat::with_formats(RequestedFormatType::Exact(best), &FORMATS))?;
+    // nokhwa lists fractional rates such as 25/2 as whole ones and then refuses them, so the best may fail.
+    for format in best_first(device.compatible_camera_formats()?) {
+        let exactly = RequestedFormat::with_formats(RequestedFormatType::Exact(format), &FORMATS);
+        if device.set_camera_requset(exactly).is_ok() {
+            break;
+        }
     }
     device.open_stream()?;
     for _ in 0..DISCARDED_FRAMES {
@@ -105,12 +108,14 @@ fn start_streaming(index: u32) -> Result<nokhwa::Camera, NokhwaError> {
     Ok(device)
 }
 
-/// The mode nearest to 1080p at 30 fps. MJPEG wins a tie, as it leaves USB bandwidth for other rigs.
-fn best_format(formats: Vec<CameraFormat>) -> Option<CameraFormat> {
-    formats.into_iter().filter(|format| FORMATS.contains(&format.format())).min_by_key(|format| {
+/// By nearness to 1080p at 30 fps. MJPEG wins a tie, as it leaves USB bandwidth for other rigs.
+fn best_first(mut formats: Vec<CameraFormat>) -> Vec<CameraFormat> {
+    formats.retain(|format| FORMATS.contains(&format.format()));
+    formats.sort_by_key(|format| {
         let (pixels, fps) = (format.width().saturating_mul(format.height()), format.frame_rate());
         (fps < 15, pixels.abs_diff(ENOUGH_PIXELS), fps.abs_diff(30), format.format() != FrameFormat::MJPEG)
-    })
+    });
+    formats
 }
 
 /// nokhwa passes on the system's errors only as text.
@@ -180,7 +185,15 @@ impl Drop for UsbCamera {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use firmware_bridge::{Clock, WallClock};
+    use opencv::core::Vec3b;
+    use opencv::prelude::*;
+
     use super::*;
+    use crate::camera::{CameraSettings, open};
 
     #[test]
     fn the_mode_nearest_to_full_hd_at_a_usable_rate_is_chosen() {
@@ -192,9 +205,9 @@ mod tests {
             mode(3840, 2160, FrameFormat::MJPEG, 30),
             mode(1280, 720, FrameFormat::YUYV, 30),
         ];
-        assert_eq!(best_format(modes.clone()), Some(modes[4]));
+        assert_eq!(best_first(modes.clone())[0], modes[4]);
         modes.extend([60, 30, 15].map(|fps| mode(1920, 1080, FrameFormat::MJPEG, fps)));
-        assert_eq!(best_format(modes.clone()), Some(modes[6]));
+        assert_eq!(best_first(modes.clone())[0], modes[6]);
     }
 
     #[test]
@@ -213,5 +226,42 @@ mod tests {
         let indices =
             ["/dev/video12", "/dev/ttyUSB0", "/home/video1"].map(|node| device_index(Path::new(node)));
         assert_eq!(indices, [Some(12), None, None]);
+    }
+
+    #[test]
+    #[ignore = "needs the kernel's vivid driver: run scripts/check-v4l2"]
+    fn vivid_is_captured_through_v4l2() {
+        const PATIENCE: Duration = Duration::from_secs(30);
+        const VIVID_DISCONNECT: KnownCameraControl = KnownCameraControl::Other(0xf0_f041);
+        let clock = Arc::new(WallClock::new());
+        let settings = CameraSettings { source: "/dev/v4l/by-path/platform-vivid.0-video-index0".into() };
+        let index = device_index(&std::fs::canonicalize(&settings.source).unwrap()).unwrap();
+        let any = RequestedFormat::with_formats(RequestedFormatType::None, &FORMATS);
+        let mut control_panel = nokhwa::Camera::new(CameraIndex::Index(index), any).unwrap();
+
+        let mut camera = open(&settings, clock.clone()).unwrap();
+        let image = camera.frame_after(clock.now(), clock.now() + PATIENCE).unwrap().image;
+        println!("captured {} x {}", image.cols(), image.rows());
+        // White, yellow, cyan, green, magenta, red, blue and black, as green, red and blue bits.
+        let bars = [0, 1, 2, 3, 4, 5, 6, 7].map(|bar| {
+            let pixel = image.at_2d::<Vec3b>(image.rows() * 9 / 10, image.cols() * (2 * bar + 1) / 16);
+            let [blue, green, red] = pixel.unwrap().0.map(|level| u8::from(level > 100));
+            green * 4 + red * 2 + blue
+        });
+        assert_eq!(bars, [7, 6, 5, 4, 3, 2, 1, 0]);
+        // vivid has no automatic adjustments to turn off.
+        assert_eq!(camera.lock_settings(), Locks { focus: true, ..Locks::default() });
+
+        let busy = open(&settings, clock.clone()).err().unwrap().to_string();
+        assert!(busy.contains("another program"), "{busy}");
+        drop(camera);
+        let mut camera = open(&settings, clock.clone()).unwrap();
+        camera.frame_after(clock.now(), clock.now() + PATIENCE).unwrap();
+
+        // A button has no value for nokhwa to read back, so pressing it reports a failure.
+        let _ = control_panel.set_camera_control(VIVID_DISCONNECT, ControlValueSetter::Integer(1));
+        let unplugged = camera.frame_after(clock.now() + PATIENCE, clock.now() + PATIENCE).unwrap_err();
+        println!("unplugged: {unplugged}");
+        assert!(matches!(unplugged, CameraError::Lost { .. }));
     }
 }
