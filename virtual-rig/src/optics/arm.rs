@@ -48,7 +48,7 @@ impl Arm {
             tip: stylus_slice(TIP_DIAMETER_MM, [38.0, 38.0, 40.0]),
             shaft: stylus_slice(TIP_DIAMETER_MM - 0.5, [112.0, 112.0, 116.0]),
             shadow: shadow(),
-            shadow_offset_mm: [11.0 * cos, 11.0 * sin, 0.0],
+            shadow_offset_mm: [18.0 * cos, 18.0 * sin, 0.0],
         }
     }
 
