@@ -4,7 +4,7 @@
 
 use std::error::Error;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use opencv::core::Mat;
 use opencv::prelude::*;
@@ -14,7 +14,7 @@ use virtual_rig::optics::{ArmPose, Camera, CameraSpec, PhonePose, Scene};
 
 const PHONE: PhonePose =
     PhonePose { centre_mm: [0.0; 3], heading_deg: 6.0, tilt_deg: [0.5, -0.5], display_mm: [68.0, 147.0] };
-const FRAMES: u32 = 41;
+const FRAMES: u32 = 90;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let [_, screenshot, folder] = &std::env::args().collect::<Vec<_>>()[..] else {
@@ -35,21 +35,26 @@ fn main() -> Result<(), Box<dyn Error>> {
             ("new screen", &screens, 0.0),
             ("moving arm", &screens[..1], 100.0),
         ] {
-            let mut costs = Vec::new();
-            for (index, screen) in (0..FRAMES).zip(screens.iter().cycle()) {
+            let mut render = |index: u32| {
                 let tip_mm = [-70.0 + speed * f64::from(index) / 100.0, -30.0, 2.0];
                 let arm = ArmPose { tip_mm, velocity_mm_s: [speed, 0.0, 0.0], reaches_from_deg: 184.0 };
                 time += camera.spec().frame_period;
-                let started = Instant::now();
-                let frame = camera.render(time, &Scene { phone: PHONE, screen, arm });
-                costs.push(started.elapsed());
-                if index == FRAMES - 1 {
-                    imgcodecs::imwrite_def(format!("{folder}/{name} {case}.png"), &frame)?;
-                }
-            }
-            costs.sort();
-            println!("{name}, {case}: median {:.1?}, fastest {:.1?}", costs[costs.len() / 2], costs[0]);
+                camera.render(
+                    time,
+                    &Scene { phone: PHONE, screen: &screens[index as usize % screens.len()], arm },
+                )
+            };
+            imgcodecs::imwrite_def(format!("{folder}/{name} {case}.png"), &render(0))?;
+            let started = cpu_time()?;
+            (1..=FRAMES).for_each(|index| drop(render(index)));
+            println!("{name}, {case}: {:.1?} of CPU a frame", (cpu_time()? - started) / FRAMES);
         }
     }
     Ok(())
+}
+
+/// This thread's, as Linux counts it.
+fn cpu_time() -> Result<Duration, Box<dyn Error>> {
+    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat")?;
+    Ok(Duration::from_nanos(statistics.split(' ').next().unwrap_or_default().parse()?))
 }

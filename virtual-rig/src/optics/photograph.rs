@@ -47,7 +47,7 @@ fn photograph_portrait(screenshot: &Mat, random: &mut impl Rng) -> Result<Mat> {
     let projection = Projection::new(&spec, random);
     let mut stage = Stage::new(&spec, &projection, &Finish::new(random), None, pose)?;
     stage.show(&Arc::new(picture))?;
-    // A rig locks its exposure on the white page that it calibrates on, where the gain is about 1.
+    // As locked on a white page over a pale table. A dark table raises the gain further.
     let exposure = random.random_range(0.96..1.08);
     let time = Duration::from_secs_f64(random.random());
     let frame = Sensor::new(&spec, random).read(&stage.image, &stage.display_spans, exposure, time)?;

@@ -18,7 +18,7 @@ use super::{CameraSpec, PhonePose};
 use crate::picture::Picture;
 
 /// Blue, green and red of the panel's white: a camera balanced for the room sees it as cyan.
-const PANEL_WHITE: [f32; 3] = [0.90, 0.89, 0.79];
+const PANEL_WHITE: [f32; 3] = [0.90, 0.89, 0.70];
 const MOIRE_DEPTH: f32 = 0.012;
 
 /// What the seed decides about the phone and its lighting.
