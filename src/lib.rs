@@ -3,6 +3,7 @@
 pub mod bench;
 pub mod calibrate;
 pub mod camera;
+pub mod commission;
 pub mod config;
 pub mod explore;
 pub mod operate;

@@ -8,6 +8,7 @@ mod page;
 mod probing;
 mod sighting;
 mod stored;
+mod trial;
 
 use std::fmt;
 
@@ -20,6 +21,7 @@ pub use check::percentile;
 pub(crate) use page::rectifier_for;
 pub use sighting::ArmWatch;
 pub use stored::Calibration;
+pub(crate) use trial::Trial;
 
 use crate::rig::{Rig, RigError};
 use page::Page;

@@ -30,9 +30,9 @@ pub(super) struct Page {
     /// Where the arm waits while the camera looks.
     pub lookout: ArmXy,
     /// The part that takes dots.
-    area: ScreenRect,
+    pub area: ScreenRect,
     rectifier: Rectifier,
-    blank: Mat,
+    pub blank: Mat,
     ink: Ink,
     /// Every place that has a dot, or was aimed at.
     taken: Vec<ScreenPoint>,

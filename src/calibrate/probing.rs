@@ -175,7 +175,7 @@ pub(super) fn tap_and_read(
 }
 
 /// The first mark, and the height that made it.
-fn step_down(rig: &mut Rig, page: &mut Page) -> Result<(Contact, f64), RigError> {
+pub(super) fn step_down(rig: &mut Rig, page: &mut Page) -> Result<(Contact, f64), RigError> {
     let machine = &rig.config.machine;
     let (centre, top, floor) = (machine.centre, machine.park.z, machine.floor);
     let lowest = floor.unwrap_or(top);

@@ -123,6 +123,15 @@ impl Calibration {
         write().map_err(|cause| RigError::Storage { path: folder.clone(), cause })
     }
 
+    /// Voids the calibration of the rig in `config`, if it has one.
+    pub(crate) fn discard(config: &RigConfig) -> Result<(), RigError> {
+        let path = config.calibration_folder().join(FILE);
+        match fs::remove_file(&path) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(RigError::Storage { path, cause }),
+            _ => Ok(()),
+        }
+    }
+
     /// The camera's delay.
     pub fn camera_delay(&self) -> Duration {
         Duration::try_from_secs_f64(self.camera_delay_s).unwrap_or_default()

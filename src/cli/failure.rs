@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+use taprig::commission::CommissionError;
 use taprig::rig::RigError;
 use taprig::simulated::StationError;
 use virtual_rig::phone::PhoneError;
@@ -51,6 +52,16 @@ impl From<RigError> for Failure {
             _ => Exit::RigFailed,
         };
         Self { exit, error: error.into() }
+    }
+}
+
+impl From<CommissionError> for Failure {
+    fn from(error: CommissionError) -> Self {
+        match error {
+            CommissionError::Rig(error) => error.into(),
+            CommissionError::Unidentified(_) => Self::rig(error),
+            _ => Self::input(error),
+        }
     }
 }
 

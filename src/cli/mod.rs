@@ -3,11 +3,14 @@
 mod bench;
 mod calibrate;
 mod detect;
+mod doctor;
 mod explore;
 mod failure;
 mod find_screen;
 mod images;
+mod init;
 mod interrupt;
+mod jog;
 mod lens;
 mod output;
 mod report;
@@ -37,6 +40,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Demo(explore::DemoArgs),
+    Init(init::Args),
+    Jog(jog::Args),
+    Doctor(doctor::Args),
     Calibrate(calibrate::Args),
     Explore(explore::Args),
     Report(report::Args),
@@ -53,6 +59,9 @@ impl Command {
     fn run(self, output: &Output) -> Result<Exit, Failure> {
         match self {
             Self::Demo(args) => explore::demo(args, output),
+            Self::Init(args) => init::run(args, output),
+            Self::Jog(args) => jog::run(args, output),
+            Self::Doctor(args) => doctor::run(args, output),
             Self::Calibrate(args) => calibrate::run(args, output),
             Self::Explore(args) => explore::run(args, output),
             Self::Report(args) => report::run(args, output),

@@ -36,7 +36,7 @@ impl HeightRecord {
     }
 
     /// If the last run left the stylus low, lifts it clear and refuses to go on.
-    pub(super) fn recover(config: &RigConfig, gate: &mut Gate) -> Result<Self, RigError> {
+    pub(crate) fn recover(config: &RigConfig, gate: &mut Gate) -> Result<Self, RigError> {
         let Some(floor) = config.machine.floor.filter(|_| !gate.abilities().knows_height) else {
             return Ok(Self { path: None, lowered: false });
         };
@@ -55,7 +55,7 @@ impl HeightRecord {
         Err(RigError::HeightUnknown)
     }
 
-    pub(super) fn set_lowered(&mut self, lowered: bool) -> Result<(), RigError> {
+    pub(crate) fn set_lowered(&mut self, lowered: bool) -> Result<(), RigError> {
         if lowered != self.lowered {
             self.write(if lowered { LOWERED } else { PARKED })?;
             self.lowered = lowered;

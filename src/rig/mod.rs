@@ -15,7 +15,7 @@ use crate::camera::{self, Camera, Frame, Locks};
 use crate::config::RigConfig;
 
 /// A camera that sends nothing for this long is dead.
-const CAMERA_PATIENCE: Duration = Duration::from_secs(5);
+pub(crate) const CAMERA_PATIENCE: Duration = Duration::from_secs(5);
 /// How long autofocus hunts after the arm has passed.
 const REFOCUS: Duration = Duration::from_millis(500);
 

@@ -85,7 +85,9 @@ impl Station {
     pub fn new(spec: RigSpec, computing: Computing) -> Result<Self, StationError> {
         let (seed, folder) = (spec.seed, tempfile::tempdir()?);
         let simulation = Simulation::start(spec, computing)?;
-        let config = RigConfig::parse(&simulation.rig_toml(), &folder.path().join("rig.toml"))?;
+        let path = folder.path().join("rig.toml");
+        std::fs::write(&path, simulation.rig_toml())?;
+        let config = RigConfig::load(&path)?;
         Ok(Self { simulation, config, seed, missed_earlier: 0, _folder: folder })
     }
 

@@ -1,5 +1,6 @@
 //! Tests of the whole product, as one binary so that it is linked once.
 
+mod commission;
 mod device;
 mod display;
 mod virtual_rig;
