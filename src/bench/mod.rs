@@ -2,11 +2,16 @@
 
 pub mod display;
 pub mod find_screen;
+mod hand;
 pub mod lens;
 pub mod pages;
+pub mod same_screen;
+pub mod sight_speed;
 mod support;
 pub mod targets;
 pub mod transcripts;
+pub mod text;
+pub mod tour;
 pub mod upright;
 pub mod widgets;
 

@@ -4,6 +4,10 @@ mod display;
 mod find_screen;
 mod lens;
 mod transcripts;
+mod same_screen;
+mod sight_speed;
+mod text;
+mod tour;
 mod upright;
 mod widgets;
 
@@ -23,6 +27,10 @@ enum Benchmark {
     FindScreen(find_screen::Args),
     Lens(lens::Args),
     Transcripts(transcripts::Args),
+    SameScreen(same_screen::Args),
+    SightSpeed(sight_speed::Args),
+    Text(text::Args),
+    Tour(tour::Args),
     Upright(upright::Args),
     Widgets(widgets::WidgetsArgs),
     Capture(widgets::CaptureArgs),
@@ -35,6 +43,10 @@ pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
         Benchmark::FindScreen(args) => find_screen::run(args, output),
         Benchmark::Lens(args) => lens::run(args, output),
         Benchmark::Transcripts(args) => transcripts::run(args, output),
+        Benchmark::SameScreen(args) => same_screen::run(args, output),
+        Benchmark::SightSpeed(args) => sight_speed::run(args, output),
+        Benchmark::Text(args) => text::run(args, output),
+        Benchmark::Tour(args) => tour::run(args, output),
         Benchmark::Upright(args) => upright::run(args, output),
         Benchmark::Widgets(args) => widgets::widgets(args, output),
         Benchmark::Capture(args) => widgets::capture(args, output),

@@ -5,8 +5,9 @@ use opencv::core::{self, Mat, Scalar};
 use opencv::imgproc::{self, FILLED, LINE_8};
 use opencv::prelude::*;
 
-use super::evidence::title;
-use super::fingerprint::Mark;
+use super::mark::Mark;
+use super::pairing::Side;
+use super::title::title;
 use super::{Description, Fingerprint};
 use crate::vision::ink::in_pixels;
 use crate::vision::widgets::draw::overlay;
@@ -37,7 +38,7 @@ fn draw_fingerprint(screen: &Mat, fingerprint: &Fingerprint) -> opencv::Result<M
     let widgets = fingerprint.widgets.iter().map(|widget| widget.1);
     let blue = widgets.chain(fingerprint.top_layer).chain(fingerprint.keyboard).map(|bounds| (bounds, BLUE));
     let green = fingerprint.front().into_iter().map(|mark| (around(mark), GREEN));
-    let red = title(fingerprint).map(|mark| (around(mark), RED));
+    let red = title(&Side::alone(fingerprint)).map(|mark| (around(mark), RED));
     let mut drawing = screen.try_clone()?;
     let thickness = 1 + screen.cols().min(screen.rows()) / 500;
     for (bounds, colour) in blue.chain(green).chain(red) {

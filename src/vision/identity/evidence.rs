@@ -1,69 +1,182 @@
 //! Measures what two fingerprints have in common.
 
+use calibration::ScreenRect;
 use serde::Serialize;
 
-use super::fingerprint::{Fingerprint, Mark};
+use super::Fingerprint;
+use super::mark::{Mark, PLAY};
+use super::pairing::{Side, sides};
+use super::title::{heading, title};
+use crate::vision::WidgetClass;
 
-/// How far, in points, the same thing may seem to move between frames.
-const PLAY: f32 = 5.0;
-/// Signatures that correlate this well show the same words.
-const SAME_LOOK: f32 = 0.72;
+/// Smaller images are icons. A share of the screen's area: about 45 points square.
+const SMALLEST_PICTURE: f64 = 0.005;
 
-/// What two screens have in common. Shares run from 0 to 1.
+/// What two screens have in common. Shares run from 0 to 1, and count marks by their weight.
+///
+/// All but `unchanged` look only at the top layer, if there is one.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Evidence {
-    /// The share of all marks that are in the same place on both.
+    /// How many of the two have a top layer.
+    pub top_layers: u8,
+    /// Whether both or neither have a keyboard.
+    pub same_keyboard: bool,
+    /// The share of marks that are in the same place on both: on the whole screen, a top layer or a
+    /// keyboard, whichever has least.
     pub unchanged: f32,
-    /// Whether both or neither have a keyboard, and likewise a top layer.
-    pub same_layers: bool,
-    /// Whether they have the same title.
+    /// Whether their titles agree, or one has scrolled away.
     pub same_title: bool,
-    /// Whether both have a large picture.
-    pub pictured: bool,
-    /// The share of the front marks that both have, at any height.
+    /// Whether the large text near the top agrees, if they have any.
+    pub same_heading: bool,
+    /// The share of marks that both have, leaving out those that scrolled out of view.
     pub shared: f32,
-    /// The share of the front marks that have a counterpart in the same place, whatever it says.
+    /// The share of marks that have a counterpart in the same place, whatever it says.
     pub aligned: f32,
+    /// The same for the sparser screen alone, which may be a shorter list.
+    pub contained: f32,
+    /// How many lines of one screen are in columns that the other lacks, as a menu's would be.
+    pub foreign_lines: f32,
+    /// How many lines of the body say the same in the same place, as labels do.
+    pub labels: f32,
+    /// How many say something else in the same place, as values do.
+    pub values: f32,
+    /// How many buttons in the body of one screen say what none does on the other.
+    pub other_buttons: f32,
+    /// The share of the screen that has pictures in the same places on both.
+    pub pictures: f32,
 }
 
 impl Evidence {
     /// The order makes no difference.
     pub fn between(a: &Fingerprint, b: &Fingerprint) -> Self {
-        let (front_a, front_b) = (a.front(), b.front());
-        let (all_a, all_b): (Vec<_>, Vec<_>) = (a.marks.iter().collect(), b.marks.iter().collect());
-        let floats = a.top_layer.is_some();
-        let level = |m: &Mark, n: &Mark| (m.y - n.y).abs() <= PLAY;
-        let in_column = |m: &Mark, n: &Mark| (m.left - n.left).abs() <= PLAY;
+        let [one, two] = sides(a, b);
+        let (first, second) = (Tally::of(&one, &two), Tally::of(&two, &one));
         Self {
-            unchanged: share(&all_a, &all_b, |m, n| level(m, n) && in_column(m, n) && look_alike(m, n)),
-            same_layers: floats == b.top_layer.is_some() && a.keyboard.is_some() == b.keyboard.is_some(),
-            same_title: title(a).zip(title(b)).is_some_and(|(m, n)| look_alike(m, n)),
-            pictured: [a, b].iter().all(|screen| screen.widgets.iter().any(|widget| widget.1.area() > 0.1)),
-            shared: share(&front_a, &front_b, |m, n| (floats || in_column(m, n)) && look_alike(m, n)),
-            aligned: share(&front_a, &front_b, |m, n| {
-                level(m, n) && (in_column(m, n) || (m.x() - n.x()).abs() <= PLAY)
-            }),
+            top_layers: u8::from(a.top_layer.is_some()) + u8::from(b.top_layer.is_some()),
+            same_keyboard: a.keyboard.is_some() == b.keyboard.is_some(),
+            unchanged: unchanged(a, b),
+            same_title: same_title(&one, &two),
+            same_heading: is_found(heading(&one), &one, &two) && is_found(heading(&two), &two, &one),
+            shared: share(first.shared + second.shared, first.in_view + second.in_view),
+            aligned: share(first.aligned + second.aligned, first.in_view + second.in_view),
+            contained: share(first.aligned, first.in_view).max(share(second.aligned, second.in_view)),
+            foreign_lines: first.foreign.max(second.foreign),
+            labels: first.labels.min(second.labels),
+            values: first.values.min(second.values),
+            other_buttons: first.other_buttons.max(second.other_buttons),
+            pictures: pictures(&one, &two).min(pictures(&two, &one)),
         }
     }
 }
 
-fn look_alike(a: &Mark, b: &Mark) -> bool {
-    (a.width - b.width).abs() <= 3.0 + 0.03 * a.width.max(b.width)
-        && a.signature.correlation(&b.signature) >= SAME_LOOK
+/// The weights of one side's marks, by what the other side has for them.
+#[derive(Default)]
+struct Tally {
+    in_view: f32,
+    shared: f32,
+    aligned: f32,
+    foreign: f32,
+    labels: f32,
+    values: f32,
+    other_buttons: f32,
 }
 
-fn share(a: &[&Mark], b: &[&Mark], fits: impl Fn(&Mark, &Mark) -> bool) -> f32 {
-    let found = |from: &[&Mark], to: &[&Mark]| -> f32 {
-        from.iter().filter(|m| to.iter().any(|n| fits(m, n))).map(|m| m.weight).sum()
+impl Tally {
+    fn of(side: &Side, other: &Side) -> Self {
+        let mut tally = Self::default();
+        for &mark in &side.marks {
+            let has_twin = other.marks.iter().any(|twin| side.is_twin(mark, twin));
+            if !has_twin && side.loses_from_view(mark, other) {
+                continue;
+            }
+            let is_counterpart =
+                |it: &&Mark| side.is_level(mark, it) && mark.lines_up_with(it) && mark.is_sized_like(it);
+            let is_aligned = other.marks.iter().any(is_counterpart);
+            let is_line = mark.is_words() && side.is_in_body(mark);
+            let weight_if = |condition: bool| if condition { side.weight(mark) } else { 0.0 };
+            tally.in_view += side.weight(mark);
+            tally.shared += weight_if(has_twin);
+            tally.aligned += weight_if(is_aligned);
+            let is_field = is_line && is_aligned && !side.screen.is_on_button(mark);
+            tally.labels += weight_if(is_field && has_twin);
+            tally.values += weight_if(is_field && !has_twin);
+            tally.other_buttons += weight_if(is_line && !has_twin && side.screen.is_on_button(mark));
+            tally.foreign += weight_if(is_line && !is_aligned && !has_twin && !has_column_for(mark, other));
+        }
+        tally
+    }
+}
+
+/// Whether the body of `side` has text that starts where `mark` does, or is centred or set right as it is.
+fn has_column_for(mark: &Mark, side: &Side) -> bool {
+    let width = side.screen.size[0];
+    let near = |a: f32, b: f32| (a - b).abs() <= PLAY;
+    side.marks.iter().filter(|other| other.is_words() && side.is_in_body(other)).any(|other| {
+        near(mark.left, other.left)
+            || (near(mark.x(), width / 2.0) && near(other.x(), width / 2.0))
+            || (mark.right() > 0.85 * width && near(mark.right(), other.right()))
+    })
+}
+
+fn share(part: f32, whole: f32) -> f32 {
+    if whole > 0.0 { part / whole } else { 0.0 }
+}
+
+fn unchanged(a: &Fingerprint, b: &Fingerprint) -> f32 {
+    let changed = |screen: &Fingerprint, other: &Fingerprint, area: &ScreenRect| {
+        let stays = |mark: &Mark| {
+            other
+                .marks
+                .iter()
+                .any(|it| mark.is_level_with(it, 0.0) && mark.lines_up_with(it) && mark.looks_like(it))
+        };
+        let marks = screen.marks.iter().filter(|mark| screen.lies_in(mark, area));
+        marks.fold((0.0, 0.0), |(changed, all), mark| {
+            (changed + if stays(mark) { 0.0 } else { mark.weight }, all + mark.weight)
+        })
     };
-    let total: f32 = a.iter().chain(b).map(|m| m.weight).sum();
-    if total > 0.0 { (found(a, b) + found(b, a)) / total } else { 1.0 }
+    let areas = [Some(ScreenRect::WHOLE), a.top_layer, b.top_layer, a.keyboard, b.keyboard];
+    areas.iter().flatten().fold(1.0, |least, area| {
+        let (first, second) = (changed(a, b, area), changed(b, a, area));
+        least.min(1.0 - share(first.0 + second.0, first.1 + second.1))
+    })
 }
 
-/// In the first row that has words: those in the middle, or else the widest.
-pub(super) fn title(screen: &Fingerprint) -> Option<&Mark> {
-    let words: Vec<_> = screen.front().into_iter().filter(|mark| mark.is_words()).collect();
-    let row = words.iter().copied().take_while(|mark| mark.y - words[0].y <= 2.0 * PLAY);
-    let centred = row.clone().find(|mark| (mark.x() - screen.size[0] / 2.0).abs() <= 3.0 * PLAY);
-    centred.or(row.max_by(|a, b| a.width.total_cmp(&b.width)))
+/// Whether `mark` of `side`, if there is one, is on the other side too or has left its view.
+fn is_found(mark: Option<&Mark>, side: &Side, other: &Side) -> bool {
+    mark.is_none_or(|mark| {
+        side.loses_from_view(mark, other) || other.marks.iter().any(|it| side.is_twin(mark, it))
+    })
+}
+
+fn same_title(one: &Side, two: &Side) -> bool {
+    let (Some(first), Some(second)) = (title(one), title(two)) else {
+        return title(one).is_none() && title(two).is_none();
+    };
+    let stays = |title: &Mark, side: &Side, other: &Side| {
+        other.marks.iter().any(|it| side.is_level(title, it) && side.is_twin(title, it))
+    };
+    // Without a fixed bar, the first line of a scrolled page is one from further down the other.
+    let came_from_below = |title: &Mark, side: &Side, other: &Side| {
+        let was_there =
+            |it: &&Mark| title.is_level_with(it, side.shift[1]) && (title.left - it.left).abs() <= PLAY;
+        side.shift[1] > PLAY && other.marks.iter().any(was_there)
+    };
+    first.looks_like(second)
+        || (stays(first, one, two) && stays(second, two, one))
+        || came_from_below(first, one, two)
+        || came_from_below(second, two, one)
+}
+
+fn pictures(side: &Side, other: &Side) -> f32 {
+    let of = |screen: &Fingerprint| -> Vec<ScreenRect> {
+        let images = screen.widgets.iter().filter(|(class, _)| *class == WidgetClass::Image);
+        images.map(|image| image.1).filter(|bounds| bounds.area() >= SMALLEST_PICTURE).collect()
+    };
+    let (down, theirs) = (f64::from(side.shift[1] / side.screen.size[1]), of(other.screen));
+    let is_matched = |picture: &ScreenRect| {
+        let moved = ScreenRect { top: picture.top + down, bottom: picture.bottom + down, ..*picture };
+        theirs.iter().any(|it| it.overlap(picture).max(it.overlap(&moved)) >= 0.4)
+    };
+    of(side.screen).into_iter().filter(is_matched).map(|picture| picture.area() as f32).sum()
 }

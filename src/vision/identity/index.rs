@@ -1,8 +1,9 @@
 //! Finds the known screen that is most like a new one, without comparing it with them all.
 
-use super::evidence::title;
-use super::fingerprint::Mark;
+use super::mark::Mark;
+use super::pairing::Side;
 use super::signature::LENGTH;
+use super::title::title;
 use super::{Fingerprint, Verdict};
 
 /// How many screens each kind of sketch puts forward for the full comparison.
@@ -54,7 +55,7 @@ impl ScreenIndex {
 
 fn sketches(screen: &Fingerprint) -> Sketches {
     let front = screen.front();
-    [sum_of_looks(&front), sum_of_looks(title(screen).as_slice()), places(&front, screen.size)]
+    [sum_of_looks(&front), sum_of_looks(title(&Side::alone(screen)).as_slice()), places(&front, screen.size)]
 }
 
 /// Signatures of different words are nearly orthogonal, so two sums agree as far as their words do.

@@ -44,7 +44,7 @@ pub enum Description {
 
 impl Description {
     /// The published threshold for wireframes, which for hashes allows the customary six bits.
-    const SAME_ABOVE: f32 = 0.9;
+    pub const SAME_ABOVE: f32 = 0.9;
 
     /// Descriptions by different methods have nothing in common.
     pub fn compare(&self, other: &Self) -> Verdict {

@@ -8,10 +8,13 @@ mod fingerprint;
 mod hashes;
 mod index;
 mod judge;
+mod mark;
+mod pairing;
 mod rules;
 mod signature;
 #[cfg(test)]
 mod tests;
+mod title;
 mod wireframe;
 
 use serde::{Deserialize, Serialize};

@@ -3,12 +3,14 @@
 use calibration::ScreenRect;
 use opencv::core::Mat;
 
-use super::Reading;
+use super::{Reading, TextLine};
 use crate::vision::ink::Ink;
 use crate::vision::{Layout, WidgetClass};
 
 /// More would take many seconds to read, and no phone shows as many.
 const MAX_LINES: usize = 300;
+/// The heights at which a narrow mark may be a lone digit.
+const DIGIT_PX: std::ops::Range<i32> = 9..18;
 
 /// A box that may hold a line of text.
 pub struct Candidate {
@@ -18,47 +20,50 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    /// Whether `reading` is text. Engines make letters out of anything.
-    pub fn accepts(&self, reading: &Reading) -> bool {
-        let letters = reading.text.chars().filter(|c| c.is_alphanumeric()).count();
-        match (self.detected, letters) {
-            (true, _) => !reading.text.is_empty() && reading.confidence >= 0.3,
-            (false, 0) => false,
-            (false, 1) => reading.confidence >= 0.9,
-            (false, _) => reading.confidence >= 0.7,
-        }
+    /// The line, if `reading` is text. Engines make letters out of anything.
+    pub fn into_line(self, Reading { text, confidence }: Reading) -> Option<TextLine> {
+        let text = without_chevron(&text);
+        let letters = text.chars().filter(|c| c.is_alphanumeric()).count();
+        let needed = match (self.detected, letters) {
+            (true, _) => 0.3,
+            (false, 2..) => 0.7,
+            // A lone letter is most often an icon, but a lone digit is a count.
+            (false, 1) if text.starts_with(|c: char| c.is_ascii_digit()) => 0.9,
+            (false, _) => return None,
+        };
+        let line = TextLine { text: text.into(), bounds: self.bounds, confidence };
+        (!text.is_empty() && confidence >= needed).then_some(line)
     }
+}
+
+/// The arrow before "Back" or after "More" is an icon, unlike that in "<5 min" or a pair of brackets.
+fn without_chevron(text: &str) -> &str {
+    let (left, right) = (['<', '‹', '〈'], ['>', '›', '〉']);
+    let after =
+        text.strip_prefix(left).map(str::trim_start).filter(|rest| rest.starts_with(char::is_alphabetic));
+    let before =
+        text.strip_suffix(right).map(str::trim_end).filter(|rest| rest.ends_with(char::is_alphabetic));
+    after.or(before).filter(|rest| !rest.contains(left) && !rest.contains(right)).unwrap_or(text)
 }
 
 /// The candidates on `screen`, in reading order.
 pub fn find(screen: &Mat, layout: &Layout) -> opencv::Result<Vec<Candidate>> {
-    let ink = Ink::of(screen)?;
-    let mut candidates = Vec::new();
-    for &mark in &ink.marks {
-        let bounds = ink.on_screen(mark);
-        let detected = layout.text_lines.iter().any(|line| share_inside(&bounds, line) > 0.4);
-        let is_a_control = |widget: &crate::vision::Widget| {
-            matches!(widget.class, WidgetClass::IconButton | WidgetClass::Switch | WidgetClass::Checkbox)
-                && share_inside(&bounds, &widget.bounds) > 0.6
-        };
-        if detected || (mark.width >= mark.height && !layout.widgets.iter().any(is_a_control)) {
-            candidates.push(Candidate { bounds, detected });
-        }
-    }
-    for &line in &layout.text_lines {
-        if !candidates.iter().any(|candidate| candidate.bounds.intersection(&line).area() > 0.3 * line.area())
-        {
-            candidates.push(Candidate { bounds: line, detected: true });
-        }
-    }
+    let ink = Ink::of(screen, layout)?;
+    let is_on_control = |bounds: &ScreenRect| {
+        let mut controls =
+            layout.widgets.iter().filter(|it| it.class == WidgetClass::IconButton || it.class.is_toggle());
+        controls.any(|control| control.bounds.intersection(bounds).area() > 0.6 * bounds.area())
+    };
+    let textlike = ink.marks.iter().filter(|mark| {
+        mark.is_detected || mark.area.width >= mark.area.height || DIGIT_PX.contains(&mark.area.height)
+    });
+    let mut candidates: Vec<_> = textlike
+        .map(|mark| Candidate { bounds: ink.on_screen(mark.area), detected: mark.is_detected })
+        .filter(|candidate| candidate.detected || !is_on_control(&candidate.bounds))
+        .collect();
     candidates.truncate(MAX_LINES);
     sort_for_reading(&mut candidates);
     Ok(candidates)
-}
-
-/// How much of `part` lies in `whole`, from 0 to 1.
-fn share_inside(part: &ScreenRect, whole: &ScreenRect) -> f64 {
-    part.intersection(whole).area() / part.area().max(f64::EPSILON)
 }
 
 /// Row by row, and from left to right among the lines that are level with a row's first.
@@ -71,5 +76,16 @@ fn sort_for_reading(candidates: &mut [Candidate]) {
         let (row, below) = rest.split_at_mut(length);
         row.sort_by(|a, b| a.bounds.left.total_cmp(&b.bounds.left));
         rest = below;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_lone_chevron_beside_a_word_is_dropped() {
+        let read = ["<Back", "See all >", "<5 min", "<none>", "a > b"].map(without_chevron);
+        assert_eq!(read, ["Back", "See all", "<5 min", "<none>", "a > b"]);
     }
 }

@@ -115,14 +115,8 @@ impl TextReader {
         candidates.retain(|candidate| within.contains(candidate.bounds.centre()));
         let boxes: Vec<_> = candidates.iter().map(|candidate| candidate.bounds).collect();
         let readings = self.read_boxes(screen, &boxes)?;
-        let lines = candidates.iter().zip(readings).filter(|(candidate, reading)| candidate.accepts(reading));
-        Ok(lines
-            .map(|(candidate, Reading { text, confidence })| TextLine {
-                text,
-                bounds: candidate.bounds,
-                confidence,
-            })
-            .collect())
+        let lines = candidates.into_iter().zip(readings);
+        Ok(lines.filter_map(|(candidate, reading)| candidate.into_line(reading)).collect())
     }
 
     /// Recalls what it can, and hands the rest to the engine in one batch.

@@ -2,10 +2,15 @@
 //!
 //! A mark is a line of text, an icon, or some detail of a picture. Finding them needs no network.
 
+mod marks;
+
 use calibration::ScreenRect;
 use opencv::core::{self, Mat, Rect, Size};
 use opencv::imgproc::{self, MORPH_CLOSE, MORPH_DILATE, MORPH_OPEN};
 use opencv::prelude::*;
+
+use super::Layout;
+pub(super) use marks::InkMark;
 
 /// Screens are scaled to this short side, so that a pixel is about a typographic point.
 const PHONE_WIDTH_PX: f64 = 440.0;
@@ -16,9 +21,7 @@ const STROKE_PX: i32 = 9;
 /// Anything longer and straight is a rule or an outline.
 const RULE_PX: i32 = 45;
 /// Grey levels that ink must stand out by, however clean the picture.
-const FAINTEST_INK: f64 = 16.0;
-/// Lower than any letter: a dot, a comma or a dash.
-const SPECK_PX: i32 = 6;
+const FAINTEST_INK: f64 = 12.0;
 const TALLEST_MARK_PX: i32 = 64;
 /// More pieces than this are noise or a dense picture, and the smallest are dropped.
 const MAX_PIECES: usize = 1500;
@@ -27,16 +30,16 @@ const MAX_PIECES: usize = 1500;
 pub(super) struct Ink {
     /// How far each pixel is from its background, in grey levels.
     pub strength: Mat,
-    /// Tight boxes in the pixels of `strength`, from the top down.
-    pub marks: Vec<Rect>,
+    /// From the top down.
+    pub marks: Vec<InkMark>,
 }
 
 impl Ink {
-    pub fn of(screen: &Mat) -> opencv::Result<Self> {
+    /// The lines of text in `layout` decide which ink belongs together, where there are any.
+    pub fn of(screen: &Mat, layout: &Layout) -> opencv::Result<Self> {
         let strength = without_rules(&distance_from_background(&scaled_grey(screen)?)?)?;
-        let mut marks = join_into_lines(pieces(&strength)?);
-        marks.retain(|mark| mark.height >= SPECK_PX && mark.width >= 4);
-        marks.sort_by_key(|mark| (mark.y, mark.x));
+        let lines: Vec<_> = layout.text_lines.iter().map(|line| in_pixels(&strength, line)).collect();
+        let marks = marks::gather(pieces(&strength)?, &lines);
         Ok(Self { strength, marks })
     }
 
@@ -95,43 +98,6 @@ fn pieces(strength: &Mat) -> opencv::Result<Vec<Rect>> {
     boxes.sort_by_key(|piece| -piece.area());
     boxes.truncate(MAX_PIECES);
     Ok(boxes)
-}
-
-/// Sweeps from left to right until nothing more joins: a line that has grown reaches further.
-fn join_into_lines(mut pieces: Vec<Rect>) -> Vec<Rect> {
-    loop {
-        pieces.sort_by_key(|piece| piece.x);
-        let mut lines: Vec<Rect> = Vec::new();
-        for &piece in &pieces {
-            match lines.iter_mut().rev().find(|line| share_a_line(line, &piece)) {
-                Some(line) => *line |= piece,
-                None => lines.push(piece),
-            }
-        }
-        if lines.len() == pieces.len() {
-            return lines;
-        }
-        pieces = lines;
-    }
-}
-
-fn share_a_line(a: &Rect, b: &Rect) -> bool {
-    let shared_height = (a.y + a.height).min(b.y + b.height) - a.y.max(b.y);
-    if shared_height < -2 {
-        return false;
-    }
-    let (lower, taller) = (a.height.min(b.height), a.height.max(b.height));
-    let gap = a.x.max(b.x) - (a.x + a.width).min(b.x + b.width);
-    let (is_speck, is_level) = (lower < SPECK_PX, 10 * shared_height >= 6 * lower);
-    if gap <= 0 {
-        // An accent, or one part of a Chinese character above another.
-        let is_accent = is_speck && a.width.min(b.width) <= 2 * taller.max(8) && taller + lower < 24;
-        return is_level || is_accent;
-    }
-    match is_speck {
-        true => shared_height > 0 && 2 * gap <= taller,
-        false => is_level && taller <= 2 * lower && 10 * gap <= 8 * taller.min(lower + 4),
-    }
 }
 
 /// One of OpenCV's morphological operations, with a rectangle of that many pixels.
