@@ -62,7 +62,7 @@ export function bottomBar() {
     [9, tabBar],
     [2, () => bar([chance(0.4) && icon(), times(int(1, 2), () => button("flex:1;min-width:0;"))])],
     [1, () => bar([icon(), searchField(), icon()])],
-    [1.5, () => bar(times(int(2, 4), pick(() => icon(null, 24, `color:${theme.accent}`), () => link(words.label()))), "justify-content:space-between")],
+    [3, () => bar(times(int(2, 4), pick(() => icon(null, 24, `color:${theme.accent}`), () => link(words.label()))), "justify-content:space-between")],
   );
   const content = make();
   return content && box(`flex:none;background:${theme.surface};border-top:1px solid ${theme.rule}`, content);

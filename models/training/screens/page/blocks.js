@@ -1,6 +1,6 @@
 // What a page's scrolling body is made of.
 
-import { button, chip, field, searchField, slider, toggle } from "./controls.js";
+import { button, chip, field, searchField, slider, stepper, toggle } from "./controls.js";
 import { across, artwork, box, caption, centred, down, emoji, glyph, icon, iconOnPlate, link, ornament, photo, picture, prose, region, shadow, small, spacer, square, text, widget } from "./elements.js";
 import { cellForm, choiceList, menuList, settingList, table } from "./lists.js";
 import { between, chance, int, pick, times, weighted } from "./random.js";
@@ -78,9 +78,10 @@ function chat() {
   return padded("gap:8px", times(int(2, 7), () => bubble(chance(0.5))));
 }
 
-function calendar() {
-  const [first, height] = [int(0, 6), int(32, 46)];
-  const days = times(35, (cell) => centred(`height:${height}px`, cell >= first && cell - first < 30 && link(`${cell - first + 1}`, "")));
+export function calendar() {
+  const [first, height, ruled] = [int(0, 6), int(32, 50), pick("", `border-top:1px solid ${theme.rule}`)];
+  const day = (cell) => link(`${((cell - first + 30) % 30) + 1}`, cell < first || cell - first >= 30 ? "opacity:.35;" : "");
+  const days = times(35, (cell) => centred(`height:${height}px;${ruled}`, day(cell)));
   return padded("", [across("justify-content:space-between;height:40px", [icon("back", 18), text(words.title(), bold(0)), icon("next", 18)]), box("display:grid;grid-template-columns:repeat(7,1fr)", days)]);
 }
 
@@ -99,12 +100,15 @@ export function segments() {
   return across(`margin:4px ${theme.margin}px;${outlined ? "" : `background:${theme.fill};padding:2px;border-radius:9px`}`, times(count, segment));
 }
 
-function stepper() {
-  const plate = `border-radius:${pick(4, 99)}px;${pick(`background:${theme.fill};`, `border:1px solid ${theme.faint};`)}`;
-  return across(`padding:0 ${theme.margin}px;gap:14px`, [text(words.title()), spacer, iconOnPlate("minus", 30, plate), text(`${int(0, 12)}`, "flex:none;"), iconOnPlate("plus", 30, plate)]);
+/** The wheels of a date or option picker. */
+export function wheels() {
+  const wheel = (make) => down("align-items:center;min-width:0", times(5, (place) => centred("height:36px;max-width:100%", link(make(), `font-size:${20 - Math.abs(place - 2)}px;opacity:${1 - 0.3 * Math.abs(place - 2)};`))));
+  const band = `linear-gradient(transparent 72px, ${theme.rule} 0 73px, transparent 0 107px, ${theme.rule} 0 108px, transparent 0)`;
+  return centred(`gap:30px;background:${band}`, times(int(1, 4), () => wheel(pick(words.label, () => `${int(1, 59)}`))));
 }
 
-const article = () => padded(`gap:10px;line-height:${between(1.2, 1.7)};text-align:${pick("left", "left", "left", "center")}`, [chance(0.7) && prose(words.title(), bold(int(2, 14))), times(int(1, 3), () => prose(words.paragraph(), pick("", small()))), chance(0.3) && link(words.title())]);
+const quantity = () => across(`padding:0 ${theme.margin}px`, [text(words.title()), spacer, stepper()]);
+const article = () => padded(`gap:10px;line-height:${between(1.2, 1.7)};text-align:${pick("left", "left", "left", "center")}`, [chance(0.7) && prose(words.title(), bold(int(2, 14))), times(int(1, 3), () => prose(times(pick(1, 1, 4), words.paragraph).join(" "), pick("", small()))), chance(0.3) && link(words.title())]);
 const links = () => padded(`gap:${int(8, 20)}px`, times(int(2, 6), () => link(words.title())));
 const chips = () => across(`gap:8px;padding-left:${theme.margin}px;${pick("", "flex-wrap:wrap")}`, times(int(3, 8), (index) => chip(index === 0)));
 const search = () => across(`padding:0 ${theme.margin}px;gap:12px`, [searchField(), chance(0.25) && link(words.label())]);
@@ -113,6 +117,6 @@ const notice = () => padded("align-items:center;gap:14px;text-align:center;paddi
 const toolRow = () => padded("", actions());
 
 export function block() {
-  const make = weighted([16, menuList], [8, settingList], [7, choiceList], [3, cellForm], [3, table], [10, form], [6, sliders], [6, buttons], [9, tiles], [5, cards], [3, figures], [6, shortcuts], [5, banner], [1.5, chat], [1, calendar], [2, tabs], [2, segments], [2, stepper], [7, article], [1.5, links], [4, chips], [3, search], [1.5, player], [2, notice], [2, toolRow], [2, heading]);
+  const make = weighted([16, menuList], [8, settingList], [7, choiceList], [6, cellForm], [3, table], [10, form], [6, sliders], [6, buttons], [9, tiles], [5, cards], [3, figures], [6, shortcuts], [5, banner], [1.5, chat], [2, calendar], [2, tabs], [2, segments], [1, quantity], [0.7, wheels], [7, article], [1.5, links], [4, chips], [3, search], [1.5, player], [2, notice], [2, toolRow], [2, heading]);
   return box("flex:none", make());
 }

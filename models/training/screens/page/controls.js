@@ -1,6 +1,6 @@
 // Buttons, fields, toggles and sliders, from the screen's UI kit or in a plain design of random proportions.
 
-import { across, box, caption, centred, down, glyph, shadow, small, square, text, widget } from "./elements.js";
+import { across, box, caption, centred, down, glyph, icon, iconOnPlate, shadow, small, square, text, widget } from "./elements.js";
 import { chance, int, pick } from "./random.js";
 import { colour, theme } from "./theme.js";
 import * as words from "./words.js";
@@ -119,7 +119,13 @@ export function searchField() {
 }
 
 /** An input in a table cell, which has no outline of its own. */
-export const bareField = () => across("flex:1;min-width:0;height:34px", caption(words.label(), `color:${theme.faint};opacity:.75`), FIELD);
+export const bareField = () => across("flex:1;min-width:0;height:34px", chance(0.7) ? caption(words.label(), `color:${theme.faint};opacity:.75`) : caption(words.entry()), FIELD);
+
+export function stepper() {
+  const plate = styled(3, `background:${theme.fill};`, `border:1px solid ${theme.faint};`, `color:${theme.accent};`) + `border-radius:${styled(7, 4, 99)}px;`;
+  const step = (name) => (styled(11, true, false) ? iconOnPlate(name, 30, plate) : icon(name, 20, `color:${theme.accent}`));
+  return across("gap:14px;flex:none", [step("minus"), text(`${int(0, 12)}`, "flex:none;"), step("plus")]);
+}
 
 export function field() {
   const edge = chance(0.15) ? `2px solid ${pick(theme.accent, "#d33")}` : `1px solid ${styled(3, theme.faint, theme.rule)}`;

@@ -1,6 +1,6 @@
 // What opens on top of a page: dialogs, sheets, menus and drawers.
 
-import { block, form, sliders } from "./blocks.js";
+import { block, calendar, form, sliders, wheels } from "./blocks.js";
 import { button, field } from "./controls.js";
 import { across, box, centred, down, icon, link, picture, prose, region, small, spacer, text } from "./elements.js";
 import { choiceRows, menuRows, plainRows } from "./lists.js";
@@ -42,7 +42,7 @@ function actionSheet() {
 function sheet() {
   const handle = chance(0.5) && box(`width:36px;height:4px;border-radius:2px;margin:8px auto;background:${theme.faint}`);
   const head = pick("", across(`padding:12px ${theme.margin}px`, [title(), spacer, icon("close", 20)]), across(`padding:12px 16px;${rule("bottom")}`, [link(words.label()), spacer, link(words.label())]));
-  const body = pick(() => menuRows(int(3, 6)), choiceRows, () => down("gap:16px", times(2, block)))();
+  const body = pick(() => menuRows(int(3, 6)), choiceRows, pick(calendar, wheels), () => down("gap:16px", times(2, block)))();
   const corner = pick(0, 12, 16, 28);
   return scrim("justify-content:end", panel(`max-height:${int(45, 85)}%;padding-bottom:28px;border-radius:${corner}px ${corner}px 0 0`, [handle, head, body]));
 }
@@ -50,7 +50,7 @@ function sheet() {
 function menu() {
   const place = `position:absolute;top:${pick(int(40, 100), int(60, theme.height - 340))}px;${pick("right", "right", "left")}:${int(6, 50)}px;`;
   const look = `width:${int(150, 250)}px;border-radius:${pick(3, 8, 13)}px;box-shadow:0 3px ${int(10, 30)}px #0006`;
-  return scrim("", panel(place + look, plainRows(int(2, 6))), pick(0, 0, 0.1, 0.3));
+  return scrim("", panel(place + look, plainRows(int(2, 6))), pick(0, 0, 0, 0.1, 0.4));
 }
 
 function drawer() {
@@ -58,4 +58,10 @@ function drawer() {
   return scrim(`align-items:${pick("start", "start", "start", "end")}`, panel(`height:100%;width:${int(62, 85)}%`, [head, plainRows(int(4, 12))]));
 }
 
-export const topLayer = () => weighted([3, alert], [4, dialog], [2, actionSheet], [3, sheet], [2.5, menu], [2.5, drawer])();
+/** A dialog that asks for text, with `keyboard` open below it. */
+export function prompt(keyboard) {
+  const content = down("padding:20px;gap:16px", [title(), across("", field()), across("justify-content:end;gap:32px", times(2, () => link(words.label())))]);
+  return scrim("", [down(`flex:1;${MIDDLE}`, panel(`width:${int(72, 90)}%;border-radius:${pick(4, 13, 28)}px`, content)), keyboard]);
+}
+
+export const topLayer = () => weighted([3, alert], [4, dialog], [2, actionSheet], [3, sheet], [4.5, menu], [2.5, drawer])();

@@ -1,6 +1,6 @@
 // Lists: menus, settings, choices, contacts and tables.
 
-import { bareField, button, slider, toggle } from "./controls.js";
+import { bareField, button, slider, stepper, toggle } from "./controls.js";
 import { across, box, down, icon, iconOnPlate, link, ornament, picture, prose, region, small, spacer, text } from "./elements.js";
 import { chance, int, pick, times, weighted } from "./random.js";
 import { colour, theme } from "./theme.js";
@@ -10,8 +10,9 @@ const nothing = () => "";
 const chevron = () => ornament("next", theme.icons === "f7" || theme.icons === "bootstrap" ? 15 : 22, `color:${theme.faint}`);
 const detail = () => text(words.value(), `color:${theme.faint};flex:none;`);
 
-/** Rows of one design. `lead` and `trail` make what comes before and after each row's text. */
-function rows(count, { lead = nothing, trail = nothing, lines = 1, name = words.title }) {
+/** Rows of one design. `lead` and `trail` make what comes before and after each row's text,
+ * which is `column` pixels wide if that is given. */
+function rows(count, { lead = nothing, trail = nothing, lines = 1, name = words.title, column }) {
   const height = lines === 1 ? pick(40, 44, 44, 48, 52, 56) : 28 + 20 * lines + int(-6, 8);
   const rule = weighted([5, "inset"], [3, "full"], [3, "none"], [1, "cards"]);
   const border = `border-bottom:1px solid ${theme.rule};`;
@@ -19,8 +20,8 @@ function rows(count, { lead = nothing, trail = nothing, lines = 1, name = words.
   const [gap, padding] = [int(10, 20), pick(4, 8, 10)];
   const card = `margin:8px ${theme.margin}px;border-radius:${theme.radius}px;border:1px solid ${theme.rule};`;
   const row = (index) => {
-    const texts = down("min-width:0;gap:2px", [text(name(), weight), times(lines - 1, () => text(pick(words.sentence, words.title, words.value)(), small()))]);
-    const rest = across(`flex:1;min-width:0;gap:8px;align-self:stretch;padding-right:${theme.margin}px;${rule === "inset" ? border : ""}`, [texts, trail === bareField ? box("width:20px") : spacer, trail(index)]);
+    const texts = down(`min-width:0;gap:2px;${column ? `width:${column}px` : ""}`, [text(name(), weight), times(lines - 1, () => text(pick(words.sentence, words.title, words.value)(), small()))]);
+    const rest = across(`flex:1;min-width:0;gap:8px;align-self:stretch;padding-right:${theme.margin}px;${rule === "inset" ? border : ""}`, [texts, !column && spacer, trail(index)]);
     const start = lead(index);
     return across(`min-height:${height}px;gap:${gap}px;padding-left:${theme.margin}px;${{ full: border, cards: card }[rule] ?? ""}`, [start && box(`padding:${padding}px 0;display:flex`, start), rest], region("Row"));
   };
@@ -40,7 +41,7 @@ function leading() {
 
 export function menuRows(count = int(2, 12)) {
   const valued = () => [chance(0.6) && detail(), chevron()];
-  const trail = weighted([5, chevron], [2, valued], [3, nothing], [2, detail], [1, () => icon(pick("more", "heart", null), 20, `color:${theme.faint}`)], [0.5, () => button("height:30px;min-height:0;")]);
+  const trail = weighted([5, chevron], [2, valued], [3, nothing], [2, detail], [1, () => icon(pick("more", "heart", null), 20, `color:${theme.faint}`)], [0.7, () => button("height:30px;min-height:0;")], [0.8, stepper], [0.5, () => link(words.label())]);
   return rows(count, { lead: leading(), trail, lines: pick(1, 1, 1, 2, 2, 3) });
 }
 
@@ -70,7 +71,7 @@ function grouped(content) {
 export const menuList = () => grouped(menuRows());
 export const choiceList = () => grouped(choiceRows());
 export const settingList = () => grouped(settingRows());
-export const cellForm = () => grouped(rows(int(2, 5), { trail: bareField, name: words.label }));
+export const cellForm = () => grouped(rows(int(2, 5), { trail: () => [bareField(), chance(0.2) && pick(() => icon(null, 18, `color:${theme.faint}`), () => button("height:30px;min-height:0;"))()], name: words.label, column: int(70, 120) }));
 
 export function table() {
   const columns = times(int(2, 4), (index) => (index ? pick(words.value, words.price, words.label) : words.title));

@@ -76,17 +76,18 @@ function widgetBox(element, ink) {
   return visible(boxOf(drawn), element);
 }
 
-/** Nothing behind a top layer is labelled. */
+/** Nothing behind a top layer is labelled; a keyboard is in front of it. */
 export function measure(screen) {
-  const root = screen.querySelector("[data-region=Modal]") ?? screen;
-  const ink = allInk(root);
-  const widgets = [...root.querySelectorAll("[data-widget]")].flatMap((element) => {
+  const covered = screen.querySelector("[data-region=Modal]");
+  const roots = covered ? [...screen.querySelectorAll("[data-region=Modal],[data-region=Keyboard]")] : [screen];
+  const ink = roots.flatMap(allInk);
+  const widgets = roots.flatMap((root) => [...root.querySelectorAll("[data-widget]")]).flatMap((element) => {
     const box = widgetBox(element, ink);
     const states = STATES.filter((state) => state in element.dataset).map((state) => [state, element.dataset[state] === "true"]);
     return box ? [{ class: element.dataset.widget, box: rounded(box), ...Object.fromEntries(states) }] : [];
   });
   const regions = [...screen.querySelectorAll("[data-region]")].flatMap((element) => {
-    const box = (root.contains(element) || !["Row", "Card"].includes(element.dataset.region)) && visible(boxOf(element), element);
+    const box = (roots[0].contains(element) || !["Row", "Card"].includes(element.dataset.region)) && visible(boxOf(element), element);
     return box ? [{ source_class: element.dataset.region, box: rounded(box) }] : [];
   });
   return { widgets, regions, lines: ink.filter(({ isIcon }) => !isIcon).map(({ box }) => rounded(box)) };

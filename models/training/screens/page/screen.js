@@ -5,7 +5,7 @@ import { block, segments, tabs } from "./blocks.js";
 import { box, down, iconOnPlate, shadow } from "./elements.js";
 import { keyboard } from "./keyboard.js";
 import { launcher, passcode } from "./launcher.js";
-import { topLayer } from "./layers.js";
+import { prompt, topLayer } from "./layers.js";
 import { measure } from "./measure.js";
 import { chance, int, pick, reseed, times, weighted } from "./random.js";
 import { chooseTheme, theme } from "./theme.js";
@@ -21,7 +21,8 @@ function page(foot) {
 
 const appPage = () => page([bottomBar(), systemFoot()]);
 const typing = () => page([chance(0.3) && bottomBar(), keyboard()]);
-const covered = () => [box("height:100%;isolation:isolate", appPage()), topLayer()];
+const behind = (content) => box("height:100%;isolation:isolate", content);
+const covered = () => (chance(0.12) ? [behind(page()), prompt(keyboard())] : [behind(appPage()), topLayer()]);
 
 function loadHeldOutKit() {
   if (theme.kit !== "beer" || document.querySelector("#beer")) return null;
@@ -45,7 +46,7 @@ window.showScreen = async (seed, kits) => {
   chooseLanguage();
   await loadHeldOutKit();
   const { width, height } = theme;
-  const content = weighted([61, appPage], [20, covered], [11, typing], [7, launcher], [1, passcode])();
+  const content = weighted([59, appPage], [22, covered], [11, typing], [7, launcher], [1, passcode])();
   const type = `font:${theme.size}px/1.3 ${theme.font},'Noto Sans CJK SC';color:${theme.ink};`;
   const kitColours = `--ion-color-primary:${theme.accent};--ion-text-color-rgb:${theme.dark ? "255,255,255" : "0,0,0"};--ion-background-color:${theme.surface};`;
   document.documentElement.className = theme.dark ? "mdui-theme-dark" : "";
