@@ -3,6 +3,7 @@
 mod detections;
 pub mod draw;
 mod layout;
+mod links;
 mod maps;
 mod network;
 mod regions;
@@ -55,10 +56,11 @@ impl WidgetFinder {
             return Ok(Layout::default());
         }
         let aspect = f64::from(screen.cols()) / f64::from(screen.rows());
-        let sightings = match &mut self.network {
+        let mut sightings = match &mut self.network {
             Some(network) => network.look(screen, aspect)?,
             None => regions::look(screen, aspect)?,
         };
+        sightings.links = links::links(screen, &sightings.text_lines)?;
         Ok(sightings.into_layout(aspect))
     }
 }

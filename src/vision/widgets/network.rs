@@ -66,6 +66,7 @@ impl Network {
             top_layer: zone(0).panel()?,
             keyboard: zone(1).panel()?,
             system_bars: zone(2).bars(),
+            ..Sightings::default()
         })
     }
 }

@@ -46,6 +46,7 @@ pub(super) fn look(screen: &Mat, aspect: f64) -> opencv::Result<Sightings> {
         top_layer: lit_panel(&plates, &grey)?.map(on_screen),
         keyboard: keyboard(&plates, size).map(on_screen),
         system_bars: Vec::from_iter(status_bar(aspect)),
+        ..Sightings::default()
     })
 }
 

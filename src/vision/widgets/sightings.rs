@@ -30,6 +30,8 @@ pub(super) struct Sightings {
     pub widgets: Vec<Sighting>,
     pub containers: Vec<Container>,
     pub text_lines: Vec<ScreenRect>,
+    /// The blue stretches of those lines.
+    pub links: Vec<ScreenRect>,
     pub top_layer: Option<ScreenRect>,
     pub keyboard: Option<ScreenRect>,
     /// The status bar and Android's three buttons.
@@ -61,6 +63,7 @@ impl Sightings {
         self.widgets.retain(|seen| reachable(&seen.widget.bounds));
         self.containers.retain(|container| reachable(&container.bounds));
         self.text_lines.retain(reachable);
+        self.links.retain(reachable);
     }
 }
 

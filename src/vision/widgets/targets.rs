@@ -9,7 +9,13 @@ use super::{Target, TargetKind, Widget};
 /// Lengths in points take the screen's shorter side to be a typical phone's.
 pub(super) const SHORT_SIDE_PT: f64 = 390.0;
 /// An icon or a text that looks this tappable stays a target of its own inside a row or card.
-const STANDS_OUT: f32 = 0.6;
+const STANDS_OUT: f32 = 0.5;
+/// How tappable text looks when nothing is known of it, and when it is blue.
+const UNKNOWN_TEXT: f32 = 0.3;
+const BLUE_TEXT: f32 = 0.65;
+/// In a table, each cell may do something of its own, with this likelihood.
+const TABLE_CELL: f32 = 0.35;
+const FEWEST_TABLE_COLUMNS: usize = 3;
 const FARTHEST_CAPTION_PT: f64 = 36.0;
 const SMALLEST_GROUP: usize = 3;
 
@@ -40,11 +46,26 @@ fn pieces(seen: &Sightings) -> Vec<Sighting> {
     let missed = seen.text_lines.iter().filter(|line| {
         !widgets().any(|widget| widget.class != Image && share_inside(line, &widget.bounds) > 0.3)
     });
-    let as_text = |&bounds| Sighting {
-        widget: Widget { class: Text, bounds, score: SURE, checked: None, disabled: false },
-        tappable: 0.3,
-    };
-    whole.cloned().chain(missed.map(as_text)).collect()
+    let mut pieces = whole.cloned().chain(missed.map(|&line| text(line, UNKNOWN_TEXT))).collect();
+    seen.links.iter().for_each(|&link| add_link(&mut pieces, link));
+    pieces
+}
+
+fn text(bounds: ScreenRect, tappable: f32) -> Sighting {
+    Sighting { widget: Widget { class: Text, bounds, score: SURE, checked: None, disabled: false }, tappable }
+}
+
+/// A link is a whole text, or a part of a longer one. Blue words in a control are its caption.
+fn add_link(pieces: &mut Vec<Sighting>, link: ScreenRect) {
+    let holds =
+        |piece: &&mut Sighting| piece.widget.class != Image && piece.widget.bounds.contains(link.centre());
+    match pieces.iter_mut().find(holds) {
+        Some(piece) if piece.widget.class != Text => {}
+        Some(piece) if link.contains(centre(piece)) && link.width() > 0.7 * piece.widget.bounds.width() => {
+            piece.tappable = piece.tappable.max(BLUE_TEXT);
+        }
+        _ => pieces.push(text(link, BLUE_TEXT)),
+    }
 }
 
 /// Smallest first, without the cards that merely frame a list.
@@ -75,21 +96,35 @@ fn contained(container: &Container, inside: Vec<Sighting>) -> Vec<Target> {
         }
         return targets;
     }
-    let is_clear =
-        |piece: &&&Sighting| !own.iter().any(|control| control.widget.bounds.contains(centre(piece)));
-    let prominence =
-        |piece: &Sighting| piece.widget.bounds.area() * if piece.widget.class == Text { 4.0 } else { 1.0 };
-    if let Some(main) = content.iter().filter(is_clear).max_by(|a, b| prominence(a).total_cmp(&prominence(b)))
-    {
-        let has = |class| content.iter().any(|piece| piece.widget.class == class);
-        let likelihood = match (container.kind, has(IconButton) || has(Image)) {
-            (TargetKind::Row, true) => 0.85,
-            (TargetKind::Row, false) | (_, true) => 0.7,
-            (_, false) => 0.45,
-        };
-        targets.push(Target { bounds: container.bounds, kind: container.kind, likelihood, ..control(main) });
+    let clear = |piece: &&Sighting| !own.iter().any(|control| control.widget.bounds.contains(centre(piece)));
+    let content: Vec<_> = content.into_iter().filter(clear).collect();
+    let columns = columns(&content);
+    let largest = || content.iter().max_by(|a, b| a.widget.bounds.area().total_cmp(&b.widget.bounds.area()));
+    let Some(main) = columns.first().or_else(largest) else { return targets };
+    let is_illustrated = content.iter().any(|piece| piece.widget.class != Text);
+    let likelihood = match (container.kind, is_illustrated) {
+        (TargetKind::Row, true) => 0.85,
+        (TargetKind::Row, false) | (_, true) => 0.7,
+        (_, false) => 0.45,
+    };
+    targets.push(Target { bounds: container.bounds, kind: container.kind, likelihood, ..control(main) });
+    if columns.len() >= FEWEST_TABLE_COLUMNS {
+        targets.extend(columns[1..].iter().map(|cell| Target { likelihood: TABLE_CELL, ..control(cell) }));
     }
     targets
+}
+
+/// The first text of each column, from the left.
+fn columns<'a>(content: &[&'a Sighting]) -> Vec<&'a Sighting> {
+    let mut firsts: Vec<&Sighting> = Vec::new();
+    for &piece in content.iter().filter(|piece| piece.widget.class == Text) {
+        let ScreenRect { left, right, .. } = piece.widget.bounds;
+        if firsts.iter().all(|first| first.widget.bounds.right < left || right < first.widget.bounds.left) {
+            firsts.push(piece);
+        }
+    }
+    firsts.sort_by(|a, b| a.widget.bounds.left.total_cmp(&b.widget.bounds.left));
+    firsts
 }
 
 fn stands_out(piece: &Sighting) -> bool {

@@ -50,6 +50,23 @@ fn a_row_is_touched_clear_of_its_own_button() {
 }
 
 #[test]
+fn the_cells_of_a_table_are_unlikely_targets_beside_their_row() {
+    let widgets = [0.05, 0.4, 0.7].map(|left| seen(Text, [left, left + 0.2, 0.2], 0.1)).into();
+    let layout = Sightings { widgets, containers: vec![row(0.2)], ..Default::default() }.into_layout(0.46);
+    assert_eq!(kinds(&layout), ["row", "text", "text"]);
+    assert!(layout.targets[0].touch_at.x < 0.25 && layout.targets[1].likelihood < 0.5);
+}
+
+#[test]
+fn a_link_inside_a_sentence_is_a_target_but_a_blue_caption_is_not() {
+    let widgets = vec![seen(Text, [0.05, 0.9, 0.2], 0.0), seen(TextButton, [0.5, 0.9, 0.5], 1.0)];
+    let links = [0.19, 0.49].map(|top| ScreenRect::new(0.6, top, 0.8, top + 0.02)).into();
+    let layout = Sightings { widgets, links, ..Default::default() }.into_layout(0.46);
+    assert_eq!(kinds(&layout), ["text", "text", "text_button"]);
+    assert!(layout.targets[1].touch_at.x > 0.6 && layout.targets[1].likelihood > 0.5);
+}
+
+#[test]
 fn a_toggle_takes_its_caption_and_is_touched_on_its_mark() {
     let widgets = vec![
         seen(Text, [0.05, 0.3, 0.2], 0.1),
