@@ -4,7 +4,6 @@ pub mod display;
 pub mod find_screen;
 mod hand;
 pub mod lens;
-pub mod pages;
 pub mod same_screen;
 pub mod sight_speed;
 mod support;

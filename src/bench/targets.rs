@@ -6,7 +6,7 @@ use std::path::Path;
 use calibration::ScreenRect;
 use serde::Serialize;
 
-use super::pages::Page;
+use super::tour::shots_in;
 use super::widgets::score::{rect, share};
 use super::{BenchError, View};
 use crate::vision::image_file;
@@ -14,6 +14,27 @@ use crate::vision::widgets::{Target, TargetKind, WidgetFinder};
 
 /// A target with at least this likelihood is "likely".
 const LIKELY: f32 = 0.5;
+
+/// A screenshot of a tour, with the boxes of what is really tappable on it.
+#[derive(Debug)]
+pub struct Page {
+    image: String,
+    tappables: Vec<ScreenRect>,
+}
+
+/// The pages of the tour in `folder`. One that was reached several times counts once.
+pub fn pages_in(folder: &Path) -> Result<Vec<Page>, BenchError> {
+    let mut pages: Vec<Page> = Vec::new();
+    for shot in shots_in(folder)? {
+        let truth =
+            shot.page.ok_or_else(|| BenchError::data(folder, "it is not from `taprig bench tour`"))?;
+        let tappables: Vec<_> = truth.tappables.into_iter().map(rect).collect();
+        if pages.iter().all(|page| page.tappables != tappables) {
+            pages.push(Page { image: shot.image, tappables });
+        }
+    }
+    Ok(pages)
+}
 
 /// One finder's results on one app's pages.
 #[derive(Debug, Serialize)]
@@ -80,12 +101,11 @@ pub fn run<'a>(
     let (mut all, mut likely, mut count) = (Counts::default(), Counts::default(), 0);
     for (seed, page) in (0..).zip(pages) {
         let layout = finder.find(&view.of(&image_file::read(&folder.join(&page.image))?, seed))?;
-        let tappables: Vec<_> = page.truth.tappables.iter().copied().map(rect).collect();
         let mut targets = layout.targets;
         targets.retain(|target| target.kind != TargetKind::Key);
-        all.add(&tappables, &targets);
+        all.add(&page.tappables, &targets);
         targets.retain(|target| target.likelihood >= LIKELY);
-        likely.add(&tappables, &targets);
+        likely.add(&page.tappables, &targets);
         count += 1;
     }
     Ok(TargetResults {
@@ -94,4 +114,25 @@ pub fn run<'a>(
         all: all.coverage(),
         likely: likely.coverage(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_target_counts_by_where_it_is_touched_and_not_by_its_box() {
+        let target = |y| Target {
+            bounds: ScreenRect::WHOLE,
+            kind: TargetKind::Row,
+            touch_at: calibration::ScreenPoint::new(0.5, y),
+            likelihood: 1.0,
+            group: None,
+            checked: None,
+            disabled: false,
+        };
+        let mut counts = Counts::default();
+        counts.add(&[rect([0.0, 0.1, 1.0, 0.2]), rect([0.0, 0.5, 1.0, 0.6])], &[0.12, 0.18, 0.3].map(target));
+        assert_eq!((counts.coverage().covered, counts.coverage().precision), (0.5, 0.667));
+    }
 }

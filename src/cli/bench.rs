@@ -33,7 +33,6 @@ enum Benchmark {
     Tour(tour::Args),
     Upright(upright::Args),
     Widgets(widgets::WidgetsArgs),
-    Capture(widgets::CaptureArgs),
     Targets(widgets::TargetsArgs),
 }
 
@@ -49,7 +48,6 @@ pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
         Benchmark::Tour(args) => tour::run(args, output),
         Benchmark::Upright(args) => upright::run(args, output),
         Benchmark::Widgets(args) => widgets::widgets(args, output),
-        Benchmark::Capture(args) => widgets::capture(args, output),
         Benchmark::Targets(args) => widgets::targets(args, output),
     }
 }

@@ -9,7 +9,7 @@ use virtual_rig::phone::{AppSource, PhoneSpec, Shell};
 
 use crate::cli::{Exit, Failure, Output};
 
-/// Save a web app's screens with their true labels, for `bench text` and `bench same-screen`
+/// Save a web app's screens with their true labels, for `bench text`, `targets` and `same-screen`
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  taprig bench tour http://127.0.0.1:8703/example/ --out tours/weui")]
 pub struct Args {

@@ -1,14 +1,13 @@
-//! `taprig bench widgets`, `capture` and `targets`.
+//! `taprig bench widgets` and `targets`.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressIterator;
 use serde::Serialize;
-use taprig::bench::{self, BenchError, View, pages};
+use taprig::bench::{self, BenchError, View};
 use taprig::vision::Runtime;
 use taprig::vision::widgets::{Method, WidgetFinder};
-use virtual_rig::phone::{AppSource, PhoneSpec, Shell};
 
 use crate::cli::{Exit, Failure, Output};
 
@@ -26,31 +25,11 @@ pub struct WidgetsArgs {
     trials: Trials,
 }
 
-/// Save pages of a web app with their true controls and text, for other benchmarks
+/// How many tappable elements of a toured web app get a target
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  taprig bench capture demo --out pages/demo")]
-pub struct CaptureArgs {
-    /// `demo`, or the address of a web app
-    app: String,
-    /// The folder to save the pages in
-    #[arg(long)]
-    out: PathBuf,
-    /// How many different pages to look for
-    #[arg(long, default_value_t = 40, value_parser = clap::value_parser!(u16).range(1..=1000))]
-    pages: u16,
-    /// Show the app on the Android-like phone
-    #[arg(long)]
-    android: bool,
-    /// Chooses the walk through the app
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-}
-
-/// How many tappable elements of captured pages get a target
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  taprig bench targets pages/demo")]
+#[command(after_help = "Example:\n  taprig bench targets tours/demo")]
 pub struct TargetsArgs {
-    /// Folders that `taprig bench capture` wrote
+    /// Folders that `taprig bench tour` wrote
     #[arg(required = true)]
     folders: Vec<PathBuf>,
     #[command(flatten)]
@@ -112,24 +91,11 @@ pub fn widgets(args: WidgetsArgs, output: &Output) -> Result<Exit, Failure> {
 
 pub fn targets(args: TargetsArgs, output: &Output) -> Result<Exit, Failure> {
     for folder in &args.folders {
-        let pages = pages::read(folder).map_err(Failure::input)?;
+        let pages = bench::targets::pages_in(folder).map_err(Failure::input)?;
         args.trials.run(folder, output, |finder, view| {
             let pages = pages.iter().progress_with(output.progress(pages.len() as u64));
             bench::targets::run(finder, folder, pages, view)
         })?;
     }
-    Ok(Exit::Passed)
-}
-
-pub fn capture(args: CaptureArgs, output: &Output) -> Result<Exit, Failure> {
-    let app = if args.app == "demo" { AppSource::HealthyDemo } else { AppSource::Url(args.app) };
-    let shell = if args.android { Shell::Android } else { Shell::Ios };
-    let spec = PhoneSpec { shell, app, seed: args.seed, slow_loading: false };
-    let progress = output.progress(args.pages.into());
-    let pages =
-        pages::capture(spec, args.pages.into(), &args.out, || progress.inc(1)).map_err(Failure::input)?;
-    progress.finish_and_clear();
-    let summary = format!("saved {} pages in {}", pages.len(), args.out.display());
-    output.result(&serde_json::json!({ "pages": pages.len() }), summary);
     Ok(Exit::Passed)
 }
