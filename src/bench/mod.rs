@@ -1,5 +1,6 @@
 //! The measurements behind the figures in the manual.
 
+pub mod calibration;
 pub mod display;
 pub mod find_screen;
 mod hand;
@@ -8,9 +9,9 @@ pub mod same_screen;
 pub mod sight_speed;
 mod support;
 pub mod targets;
-pub mod transcripts;
 pub mod text;
 pub mod tour;
+pub mod transcripts;
 pub mod upright;
 pub mod widgets;
 

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use calibration::{Carriage, ScreenPoint, TouchMap, Wiggle};
-use firmware_bridge::ArmXy;
+use firmware_bridge::{ArmError, ArmXy, MachineSettings};
 use opencv::core::Mat;
 
 use super::page::Page;
@@ -12,11 +12,13 @@ use crate::rig::{Rig, RigError};
 
 /// Assumed until the delay is measured, and the most that can be measured.
 pub(super) const LONGEST_CAMERA_DELAY: Duration = Duration::from_millis(700);
-/// Added to the measured delay, for the jitter of USB and of the host.
-const DELAY_MARGIN: Duration = Duration::from_millis(20);
+/// Added to the measured delay, because the last millimetres of braking are too slow to see.
+const DELAY_MARGIN: Duration = Duration::from_millis(70);
 /// An arm over the middle of the display hides at least this share of it.
 const LEAST_COVER: f64 = 0.02;
-/// The search for a lookout starts this far from the centre and goes towards `park` in these steps.
+/// A moving arm changes more of the display than this between frames, and flicker less.
+const LEAST_MOTION: f64 = 0.002;
+/// The search for a lookout starts this far from the centre and goes outwards in these steps.
 const NEAREST_LOOKOUT_MM: f64 = 50.0;
 const LOOKOUT_STEP_MM: f64 = 14.0;
 /// Beyond the first clear place, so that the display stays clear if the phone is nudged.
@@ -39,7 +41,7 @@ pub(super) fn cover_display(
         delay = latest.exposed_at - stopped + DELAY_MARGIN;
         while latest.exposed_at < stopped + LONGEST_CAMERA_DELAY {
             latest = rig.frame_after(latest.exposed_at)?;
-            if page.difference(&last_change, &latest.image)? > 0.0 {
+            if page.difference(&last_change, &latest.image)? > LEAST_MOTION {
                 delay = latest.exposed_at - stopped + DELAY_MARGIN;
                 last_change = latest.image.clone();
             }
@@ -52,24 +54,46 @@ pub(super) fn cover_display(
     Ok(delay)
 }
 
-/// The nearest place on the way to `park` from which the arm hides none of the display.
-pub(super) fn find_lookout(rig: &mut Rig, page: &Page) -> Result<ArmXy, RigError> {
-    let (centre, park) = (rig.config.machine.centre, rig.config.machine.park.xy());
-    let way_mm = centre.distance(park);
-    let along = |mm: f64| centre.towards(park, (mm / way_mm).min(1.0));
-    let mut distance_mm = NEAREST_LOOKOUT_MM;
-    while distance_mm < way_mm && !page.is_clear(&rig.look_from(along(distance_mm))?.image)? {
-        distance_mm += LOOKOUT_STEP_MM;
+/// The nearest place on the way from the centre to `end` from which the arm hides none of the display.
+pub(super) fn find_lookout(rig: &mut Rig, page: &Page, end: ArmXy) -> Result<Option<ArmXy>, RigError> {
+    let centre = rig.config.machine.centre;
+    let way_mm = centre.distance(end);
+    let along = |mm: f64| centre.towards(end, (mm / way_mm).min(1.0));
+    let distances = (0..).map(|step| NEAREST_LOOKOUT_MM + f64::from(step) * LOOKOUT_STEP_MM);
+    for distance_mm in distances.take_while(|mm| mm - LOOKOUT_STEP_MM < way_mm) {
+        if page.is_clear(&rig.look_from(along(distance_mm))?.image)? {
+            return Ok(Some(along(distance_mm + LOOKOUT_MARGIN_MM)));
+        }
     }
-    Ok(along(distance_mm + LOOKOUT_MARGIN_MM))
+    Ok(None)
 }
 
-/// Wiggles the arm at the lookout to pick out its carriage. Returns it, and the frame that shows it.
+/// Learns the carriage at the page's lookout. If it is out of the camera's view there, the lookout moves
+/// to another side of the display. Returns the carriage, and the frame that shows it.
 pub(super) fn learn_carriage(
     rig: &mut Rig,
-    page: &Page,
+    page: &mut Page,
     touch: &TouchMap,
 ) -> Result<(Carriage, Mat), RigError> {
+    let MachineSettings { centre, park, x_range, y_range, .. } = rig.config.machine;
+    let mut sides =
+        [x_range.map(|x| ArmXy::new(x, centre.y)), y_range.map(|y| ArmXy::new(centre.x, y))].concat();
+    sides.sort_by(|a, b| b.distance(park.xy()).total_cmp(&a.distance(park.xy())));
+    loop {
+        if let Some(learnt) = wiggle(rig, page, touch)? {
+            return Ok(learnt);
+        }
+        page.lookout = loop {
+            match find_lookout(rig, page, sides.pop().ok_or(RigError::CarriageNotSeen)?) {
+                Ok(Some(lookout)) => break lookout,
+                Ok(None) | Err(RigError::Arm(ArmError::Unreachable(_))) => {}
+                Err(error) => return Err(error),
+            }
+        };
+    }
+}
+
+fn wiggle(rig: &mut Rig, page: &Page, touch: &TouchMap) -> Result<Option<(Carriage, Mat)>, RigError> {
     let (lookout, centre) = (page.lookout, rig.config.machine.centre);
     // Towards the centre on each axis, so that the moves stay within the workspace.
     let moves =
@@ -80,15 +104,11 @@ pub(super) fn learn_carriage(
     };
     let (still, moved) = (look_beside([0.0; 2])?, [look_beside(moves[0])?, look_beside(moves[1])?]);
 
-    // The map is only good near the display, so the tip's place is extrapolated in a straight line.
-    let on_screen = |at| touch.to_screen(at).ok_or(RigError::CarriageNotSeen);
-    let (middle, part_way) = (on_screen(centre)?, on_screen(centre.towards(lookout, 0.25))?);
-    let tip =
-        ScreenPoint::new(middle.x + 4.0 * (part_way.x - middle.x), middle.y + 4.0 * (part_way.y - middle.y));
+    let tip = touch.straightened().to_screen(lookout).ok_or(RigError::CarriageNotSeen)?;
     let [left, right] = [0.0, 1.0].map(|x| page.view.to_camera(ScreenPoint::new(x, 0.5)));
     let pixels_per_mm = (right.x - left.x).hypot(right.y - left.y) / touch.display_mm()[0];
 
     let wiggles = [0, 1].map(|index| Wiggle { moved_mm: moves[index], frame: &moved[index] });
     let carriage = Carriage::learn(&still, wiggles, page.view.to_camera(tip), pixels_per_mm)?;
-    Ok((carriage.ok_or(RigError::CarriageNotSeen)?, still))
+    Ok(carriage.map(|carriage| (carriage, still)))
 }

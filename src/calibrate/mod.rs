@@ -85,7 +85,7 @@ pub fn calibrate(
     }
     let camera_delay = arm_survey::cover_display(rig, &page, earlier.map(Calibration::camera_delay))?;
     if earlier.is_none() {
-        page.lookout = arm_survey::find_lookout(rig, &page)?;
+        page.lookout = arm_survey::find_lookout(rig, &page, page.lookout)?.unwrap_or(page.lookout);
     }
 
     progress(Stage::Contact);
@@ -108,7 +108,7 @@ pub fn calibrate(
 
     progress(Stage::Check);
     let summary = check::check(rig, &mut page, &touch, glass.as_ref(), &mut ChaCha8Rng::seed_from_u64(seed))?;
-    let (carriage, scene) = arm_survey::learn_carriage(rig, &page, &touch)?;
+    let (carriage, scene) = arm_survey::learn_carriage(rig, &mut page, &touch)?;
     Ok(Calibration {
         format: stored::FORMAT,
         setup: stored::Setup::of(&rig.config.machine),

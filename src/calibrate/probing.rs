@@ -39,6 +39,8 @@ pub(super) struct Probe {
     map: TouchMap,
     /// `None` for a pen, which has no height to find.
     search: Option<GlassSearch>,
+    /// A height that is known to leave a mark near the first contact.
+    proven_z: f64,
 }
 
 impl Probe {
@@ -51,8 +53,8 @@ impl Probe {
         let z = (z - AXIS_DEPTH_MM).max(rig.config.machine.floor.unwrap_or(z));
         for attempt in 0..AXIS_TRIES {
             let contacts = dab_along_axes(rig, page, first, z, attempt)?;
-            if let Some(map) = TouchMap::fit(&contacts) {
-                return Ok(Self { contacts, map, search });
+            if let Some(map) = TouchMap::fit(&contacts).filter(|map| has_shape(map, page.view.aspect())) {
+                return Ok(Self { contacts, map, search, proven_z: z });
             }
         }
         Err(RigError::FewMarks { seen: 1, made: 1 + 2 * AXIS_TRIES })
@@ -137,11 +139,26 @@ impl Probe {
             dabs.push(at.at(z));
         }
         let marks = match_marks(&aims, &page.new_marks(rig)?, display_mm);
+        if marks.iter().all(Option::is_none) && !self.still_marks(rig, page)? {
+            return Err(RigError::FewMarks { seen: 0, made: aims.len() });
+        }
         if let Some(search) = &mut self.search {
             dabs.iter().zip(&marks).for_each(|(&dab, mark)| search.observe(dab, mark.is_some()));
         }
         self.add_contacts(&aims, &marks);
         Ok(())
+    }
+
+    /// Whether the stylus still works. If it has died, taking its silence for low glass would break the glass.
+    fn still_marks(&self, rig: &mut Rig, page: &mut Page) -> Result<bool, RigError> {
+        let first = self.map.to_screen(rig.config.machine.centre).unwrap_or(ScreenPoint::CENTRE);
+        rig.gate.set_glass(None);
+        rig.before_descending()?;
+        for aim in [(); LAST_TRIES].map(|()| page.reserve(first, self.map.display_mm())).into_iter().flatten()
+        {
+            rig.gate.probe(self.map.to_arm(aim), self.proven_z)?;
+        }
+        Ok(!page.new_marks(rig)?.is_empty())
     }
 
     fn add_contacts(&mut self, aims: &[ScreenPoint], marks: &[Option<ScreenPoint>]) {
@@ -172,6 +189,12 @@ pub(super) fn tap_and_read(
         return Err(RigError::FewMarks { seen, made });
     }
     Ok(marks)
+}
+
+/// Whether the display has about the `aspect` that the camera sees. If not, the marks were mixed up.
+fn has_shape(map: &TouchMap, aspect: f64) -> bool {
+    let [width, height] = map.display_mm();
+    (0.7..1.4).contains(&(width / height / aspect))
 }
 
 /// The first mark, and the height that made it.

@@ -1,13 +1,14 @@
 //! `taprig bench`
 
+mod calibration;
 mod display;
 mod find_screen;
 mod lens;
-mod transcripts;
 mod same_screen;
 mod sight_speed;
 mod text;
 mod tour;
+mod transcripts;
 mod upright;
 mod widgets;
 
@@ -23,6 +24,7 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Benchmark {
+    Calibration(calibration::Args),
     Display(display::Args),
     FindScreen(find_screen::Args),
     Lens(lens::Args),
@@ -38,6 +40,7 @@ enum Benchmark {
 
 pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
     match args.benchmark {
+        Benchmark::Calibration(args) => calibration::run(args, output),
         Benchmark::Display(args) => display::run(args, output),
         Benchmark::FindScreen(args) => find_screen::run(args, output),
         Benchmark::Lens(args) => lens::run(args, output),

@@ -13,11 +13,13 @@ use crate::{CameraPoint, Result};
 const SCALE: f64 = 0.5;
 /// The side of the patch that is recognised, and how far from the stylus's tip it may lie, at the glass.
 const PATCH_MM: f64 = 26.0;
-const REACH_MM: f64 = 50.0;
+const REACH_MM: f64 = 60.0;
+/// The patch keeps this far from the frame's edge, so that it is still in view after a nudge.
+const EDGE_ROOM_MM: f64 = 11.0;
 /// The least normalised correlation of a sighting.
 const LEAST_LIKENESS: f32 = 0.65;
 /// How much faster than a point on the glass the patch may move, being nearer to the camera.
-const MAGNIFICATION: std::ops::Range<f64> = 0.7..2.5;
+const MAGNIFICATION: std::ops::Range<f64> = 0.5..2.5;
 
 /// A frame taken after a small move from the pose at which the arm is to be recognised.
 pub struct Wiggle<'a> {
@@ -49,6 +51,8 @@ impl Carriage {
         let moved = [scaled(wiggles[0].frame)?, scaled(wiggles[1].frame)?];
         let (side, reach) = ((PATCH_MM * per_mm) as i32, (REACH_MM * per_mm) as i32);
         let near_tip = grown(Rect::new((tip.x * SCALE) as i32, (tip.y * SCALE) as i32, 0, 0), reach, &still);
+        let room = (EDGE_ROOM_MM * per_mm) as i32;
+        let near_tip = near_tip & Rect::new(room, room, still.cols() - 2 * room, still.rows() - 2 * room);
         if near_tip.width <= side || near_tip.height <= side {
             return Ok(None);
         }

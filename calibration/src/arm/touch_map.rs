@@ -12,6 +12,9 @@ const TERM_COUNTS: [usize; 3] = [3, 6, 10];
 /// A more supple map must predict this much better than a stiffer one, since it extrapolates worse.
 const WORTHWHILE_GAIN: f64 = 0.9;
 const CONTACTS_PER_TERM: usize = 3;
+/// A contact is a stray if its error is this many times the median of at least this many.
+const STRAY_MEDIANS: f64 = 4.0;
+const FEWEST_TO_JUDGE: usize = 8;
 
 /// A touch, and the mark that it left.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +40,10 @@ impl TouchMap {
     /// The stiffest map that explains `contacts`: affine for a gantry, up to cubic for a jointed arm.
     /// `None` if they are fewer than three or on one line.
     pub fn fit(contacts: &[Contact]) -> Option<Self> {
+        without_strays(contacts, Self::fit_all)
+    }
+
+    fn fit_all(contacts: &[Contact]) -> Option<Self> {
         let samples: Vec<Sample> = contacts.iter().map(|it| (centred(it.screen), it.arm.into())).collect();
         let mut best = Regression::fit(&samples, TERM_COUNTS[0])?;
         for &count in TERM_COUNTS[1..].iter().filter(|&&count| samples.len() >= count * CONTACTS_PER_TERM) {
@@ -48,6 +55,10 @@ impl TouchMap {
 
     /// The same machine's map for a phone that was put down anew, which takes only a few `contacts`.
     pub fn refit(&self, contacts: &[Contact]) -> Option<Self> {
+        without_strays(contacts, |contacts| self.refit_all(contacts))
+    }
+
+    fn refit_all(&self, contacts: &[Contact]) -> Option<Self> {
         let machine = Self { placement: Homography::identity(), terms: self.terms.clone() };
         let as_first_placed = |arm| machine.to_screen(arm).map(|at| [at.x, at.y]);
         let samples: Option<Vec<Sample>> =
@@ -61,6 +72,11 @@ impl TouchMap {
     /// Follows a phone that slid from one view to another under a camera that stayed still.
     pub fn follow_phone(&mut self, from: &DisplayView, to: &DisplayView) {
         self.placement = to.homography().then(&from.homography().inverse()).then(&self.placement);
+    }
+
+    /// The map without its bend, which is less exact on the display but holds far beyond it.
+    pub fn straightened(&self) -> Self {
+        Self { placement: self.placement, terms: self.terms.iter().copied().take(TERM_COUNTS[0]).collect() }
     }
 
     /// Where the arm touches `point`.
@@ -97,6 +113,17 @@ impl TouchMap {
         };
         Matrix2::from_columns(&[arm(STEP, 0.0), arm(0.0, STEP)].map(|moved| (moved - arm(0.0, 0.0)) / STEP))
     }
+}
+
+/// Fits again without the contacts that are far worse than the rest, such as a speck taken for a mark.
+fn without_strays(contacts: &[Contact], fit: impl Fn(&[Contact]) -> Option<TouchMap>) -> Option<TouchMap> {
+    let map = fit(contacts)?;
+    let error = |contact: &Contact| map.to_arm(contact.screen).distance(contact.arm);
+    let mut errors: Vec<f64> = contacts.iter().map(error).collect();
+    errors.sort_by(f64::total_cmp);
+    let worst = STRAY_MEDIANS * errors[errors.len() / 2];
+    let kept: Vec<Contact> = contacts.iter().filter(|contact| error(contact) <= worst).copied().collect();
+    if kept.len() < contacts.len() && kept.len() >= FEWEST_TO_JUDGE { fit(&kept) } else { Some(map) }
 }
 
 /// An input from -1 to 1 on each axis, and the output wanted for it.
@@ -180,6 +207,14 @@ mod tests {
         let map = TouchMap::fit(&contacts(60, machine(2.0))).unwrap().refit(&contacts(10, moved)).unwrap();
         let corner = ScreenPoint::new(0.1, 0.1);
         assert!(map.to_arm(corner).distance(moved(corner)) < 0.4);
+    }
+
+    #[test]
+    fn a_stray_mark_does_not_pull_the_map() {
+        let mut contacts = contacts(20, machine(0.0));
+        contacts[3].arm.x += 7.0;
+        let at = contacts[3].screen;
+        assert!(TouchMap::fit(&contacts).unwrap().to_arm(at).distance(machine(0.0)(at)) < 0.2);
     }
 
     #[test]
