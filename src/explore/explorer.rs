@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use calibration::{ScreenPoint, ScreenRect};
-use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
 
-use super::model::{Approach, Arrival, Model, SCROLL};
-use super::planner::{self, Choice, MOST_FAILURES, Plan};
-use super::screen::{Effect, Kind};
+use super::model::{Approach, Arrival, Model};
+use super::planner::{self, Choice, Plan};
+use super::screen::{Effect, Kind, MOST_FAILURES, SCROLL};
 use super::sight::Sight;
 use super::symptoms::symptom;
+use super::whereabouts::Whereabouts;
 use super::{Budget, Exploration, Progress};
 use crate::config::AppConfig;
 use crate::operate::System;
@@ -24,11 +23,9 @@ const MODEL_KEY: &str = "screen/";
 const WALK_SLACK: f64 = 3.0;
 /// A screen that changes by itself this often in a row is touched regardless.
 const MOST_LOOKS: u32 = 3;
-/// A screen of which less than this share differs from the home screen is the home screen.
-const HOME_SCREEN_SHARE: f64 = 0.03;
 /// What a new dialog or menu is worth, and a change that shows new controls, next to a new screen.
-const OVERLAY_NEWS: f64 = 0.4;
-const UNFOLDING_NEWS: f64 = 0.15;
+const OVERLAY_NEWS: f64 = 0.3;
+const UNFOLDING_NEWS: f64 = 0.1;
 
 /// Why exploring ends.
 pub(super) enum Halt {
@@ -58,6 +55,7 @@ pub(super) struct Explorer<'a> {
     pub phone: &'a mut Phone,
     pub app: &'a AppConfig,
     pub seen: Observation,
+    pub whereabouts: Whereabouts,
     pub model: Model,
     pub home_screen: Option<Glimpse>,
     /// Touches in a row that changed nothing, and whether one of them had worked before.
@@ -67,11 +65,11 @@ pub(super) struct Explorer<'a> {
     log: &'a RunLog,
     /// `None` outside the app.
     here: Option<Here>,
-    /// The goal of the present walk, and the steps that it may still take.
-    walk: Option<(Choice, f64)>,
+    /// The steps that may still pass before something new is tried.
+    walk_left: Option<f64>,
     looks: u32,
     reported: HashSet<(String, Option<ScreenId>)>,
-    random: ChaCha8Rng,
+    seed: u64,
     budget: Budget,
     started: Duration,
     earlier_time: Duration,
@@ -91,6 +89,7 @@ impl<'a> Explorer<'a> {
         Ok(Self {
             started: phone.now(),
             seen: phone.look()?,
+            whereabouts: Whereabouts::App,
             phone,
             app,
             model: Model::of(run.log.states(MODEL_KEY)?),
@@ -99,10 +98,10 @@ impl<'a> Explorer<'a> {
             restarts: 0,
             log: &run.log,
             here: None,
-            walk: None,
+            walk_left: None,
             looks: 0,
             reported: earlier_findings.iter().map(|it| (it.kind.to_string(), it.screen)).collect(),
-            random: ChaCha8Rng::seed_from_u64(run.seed),
+            seed: run.seed,
             budget,
             earlier_time: run.earlier_time,
             progress,
@@ -126,12 +125,12 @@ impl<'a> Explorer<'a> {
         }
         let visible: Vec<usize> = here.arrival.controls.iter().flatten().copied().collect();
         let at = here.arrival.screen;
-        match planner::plan(&self.model, &visible, &mut self.random) {
+        match planner::plan(&self.model, &visible, self.seed) {
             Plan::Exhausted => Err(Halt::Finished("every target has been tried")),
             Plan::Stranded => self.start_afresh(),
-            Plan::Go { goal, next, steps } => {
+            Plan::Go { goal, next, expected, steps } => {
                 self.pace(goal, steps);
-                self.operate(Choice { screen: at, control: next }, goal)
+                self.operate(Choice { screen: at, control: next }, goal, expected)
             }
         }
     }
@@ -139,70 +138,88 @@ impl<'a> Explorer<'a> {
     /// Counts a step of the walk, and holds it against `goal` if that takes too long.
     fn pace(&mut self, goal: Choice, steps: f64) {
         // Goals take turns on a walk that goes in circles, so the allowance outlives any one of them.
-        let left = self.walk.map_or(steps + WALK_SLACK, |walk| walk.1 - 1.0);
-        self.walk = Some((goal, left)).filter(|_| left > 0.0);
-        if self.walk.is_none() {
+        let left = self.walk_left.map_or(steps + WALK_SLACK, |left| left - 1.0);
+        self.walk_left = (left > 0.0).then_some(left);
+        if self.walk_left.is_none() {
             self.model.control_mut(goal.screen, goal.control).failures += 1;
-            self.model.trail.drain(..self.model.trail.len().saturating_sub(1));
+            self.model.forget_trail();
         }
     }
 
-    /// Uses a control of the present screen, or scrolls towards it.
-    fn operate(&mut self, choice: Choice, goal: Choice) -> Result<(), Halt> {
-        let screen = self.model.screen(choice.screen);
-        let (control, purpose) = (&screen.controls[choice.control], self.purpose(choice, goal));
-        let target = self.here.as_ref().and_then(|here| {
-            let index = here.arrival.controls.iter().position(|&it| it == Some(choice.control))?;
-            Some(&here.sight.targets[index].target)
-        });
-        let scrolls = planner::scrolls_to(screen, control);
-        let (action, approach) = match (control.kind, target) {
-            (Kind::Back, _) => (System::of(self.phone).back(), Approach::Touch),
-            (Kind::Outside, _) => (Action::tap(control.bounds.centre()), Approach::Touch),
-            (_, Some(target)) => (Action::tap(target.touch_at).aimed_at(target.bounds), Approach::Touch),
-            (Kind::More, _) if scrolls == 0.0 => (self.scroll(SCROLL), Approach::Scroll(SCROLL)),
-            _ => return self.scroll_towards(choice, scrolls, purpose),
-        };
-        let known = control.effect;
+    /// Uses a control of the present screen, or does what should bring it into view.
+    fn operate(&mut self, choice: Choice, goal: Choice, expected: Option<ScreenId>) -> Result<(), Halt> {
+        let purpose = self.purpose(choice, goal);
+        let control = self.model.screen(choice.screen).controls[choice.control].clone();
+        let Some((action, approach)) = self.gesture_for(choice) else { return self.uncover(choice, purpose) };
         let Some(response) = self.step(action.because(purpose), approach)? else { return Ok(()) };
         let (effect, news) = self.effect_of(choice.screen, response);
         self.model.learn(choice.screen, choice.control, effect, news);
         self.save_screen(choice.screen)?;
-        if known.is_none() && choice == goal {
-            (self.walk, self.restarts) = (None, 0);
+        if control.effect.is_none() && choice == goal {
+            (self.walk_left, self.restarts) = (None, 0);
         }
-        self.unanswered.1 |= effect == Effect::None && matches!(known, Some(Effect::Opens(_)));
-        let control = &self.model.screen(choice.screen).controls[choice.control];
-        if effect == Effect::Leaves && !control.is_exit() {
-            let detail = format!("the app closed after a touch on {}", name(&control.label, control.kind));
-            self.report(FindingKind::Crash, Some(choice.screen), detail)?;
+        match effect {
+            Effect::None => self.unanswered.1 |= matches!(control.effect, Some(Effect::Opens(_))),
+            Effect::Opens(to) if control.is_exit() && expected.is_some_and(|it| it != to) => {
+                self.model.forget_trail()
+            }
+            Effect::Leaves if control.is_plain_target() && self.whereabouts == Whereabouts::HomeScreen => {
+                let detail = format!("the app closed after a touch on {}", control.name());
+                self.report(FindingKind::Crash, Some(choice.screen), detail)?;
+            }
+            _ => {}
         }
         Ok(())
     }
 
-    /// Scrolls towards a control that is not in view, and gives it up if it is not where it should be.
-    fn scroll_towards(&mut self, choice: Choice, scrolls: f64, purpose: String) -> Result<(), Halt> {
-        let by = SCROLL.copysign(scrolls);
-        let response = match scrolls == 0.0 {
-            true => Some(Response::Unchanged),
-            false => self.step(self.scroll(by).because(purpose), Approach::Scroll(by))?,
+    /// The gesture that uses a control of the present screen, if it is in view.
+    fn gesture_for(&self, choice: Choice) -> Option<(Action, Approach)> {
+        let screen = self.model.screen(choice.screen);
+        let (control, Here { sight, arrival }) = (&screen.controls[choice.control], self.here.as_ref()?);
+        let middle = control.bounds.centre();
+        let action = match control.kind {
+            Kind::Back => System::of(self.phone).back(),
+            Kind::Outside => Action::tap(middle),
+            Kind::PullUp => Action::swipe(middle, ScreenPoint::new(middle.x, middle.y - 0.35)),
+            Kind::NextPage => Action::fling(ScreenPoint::new(0.82, 0.45), ScreenPoint::new(0.2, 0.45)),
+            Kind::More => return (screen.scrolls_to(choice.control) == 0.0).then(|| self.scroll(SCROLL)),
+            Kind::Target(_) => {
+                let index = arrival.controls.iter().position(|&it| it == Some(choice.control))?;
+                let target = &sight.targets[index].target;
+                Action::tap(target.touch_at).aimed_at(target.bounds)
+            }
         };
-        if response == Some(Response::Unchanged) {
+        Some((action, Approach::Control(choice.control)))
+    }
+
+    /// Scrolls towards a control or unfolds it. If that cannot be done or does not help, it counts against it.
+    fn uncover(&mut self, choice: Choice, purpose: String) -> Result<(), Halt> {
+        let screen = self.model.screen(choice.screen);
+        let scrolls = screen.scrolls_to(choice.control);
+        let unfolding = screen.controls[choice.control]
+            .behind
+            .and_then(|control| self.gesture_for(Choice { control, ..choice }));
+        let unfolds = unfolding.is_some();
+        let response = match unfolding.or((scrolls != 0.0).then(|| self.scroll(SCROLL.copysign(scrolls)))) {
+            Some((action, approach)) => self.step(action.because(purpose), approach)?,
+            None => Some(Response::Unchanged),
+        };
+        let in_view = self.model.trail.last() == Some(&choice.screen) && self.gesture_for(choice).is_some();
+        if response == Some(Response::Unchanged) || response.is_some() && unfolds && !in_view {
             self.model.control_mut(choice.screen, choice.control).failures += MOST_FAILURES.div_ceil(2);
         }
         Ok(())
     }
 
-    fn scroll(&self, by: f64) -> Action {
+    fn scroll(&self, by: f64) -> (Action, Approach) {
         let area = self.seen.layout.top_layer.unwrap_or(ScreenRect::WHOLE);
         let at = |offset: f64| ScreenPoint::new(area.centre().x, area.centre().y + offset * area.height());
-        Action::scroll(at(by / 2.0), at(-by / 2.0))
+        (Action::scroll(at(by / 2.0), at(-by / 2.0)), Approach::Scroll(by * area.height()))
     }
 
     fn purpose(&self, choice: Choice, goal: Choice) -> String {
         let screen = self.model.screen(goal.screen);
-        let control = &screen.controls[goal.control];
-        let what = name(&control.label, control.kind);
+        let what = screen.controls[goal.control].name();
         if choice == goal { format!("try {what}") } else { format!("walk to {what} on \"{}\"", screen.title) }
     }
 
@@ -215,7 +232,7 @@ impl<'a> Explorer<'a> {
             }
             _ if to != from => (Effect::Opens(to), 0.0),
             Response::Unchanged => (Effect::None, 0.0),
-            _ => (Effect::InPlace, if arrival.revealed > 1 { UNFOLDING_NEWS } else { 0.0 }),
+            _ => (Effect::InPlace, if arrival.revealed > 2 { UNFOLDING_NEWS } else { 0.0 }),
         }
     }
 
@@ -226,7 +243,7 @@ impl<'a> Explorer<'a> {
         let approach = match response {
             Some(Response::Unchanged) => Approach::Stayed,
             Some(_) => approach,
-            None => Approach::Touch,
+            None => Approach::Other,
         };
         self.unanswered = if approach == Approach::Stayed {
             (self.unanswered.0 + 1, self.unanswered.1)
@@ -239,19 +256,22 @@ impl<'a> Explorer<'a> {
 
     /// Makes a gesture and logs it. If it `leaves` the app, no frame of what follows is kept.
     pub fn perform(&mut self, action: Action, leaves: bool) -> Result<Option<Response>, Halt> {
+        if self.whereabouts == Whereabouts::LockScreen {
+            return Err(RigError::Locked.into());
+        }
         self.check_budget()?;
         if self.looks >= MOST_LOOKS {
             self.seen.stillness = Stillness::Restless;
         }
         let Some(mut outcome) = self.phone.perform(action, &self.seen)? else {
             self.looks += 1;
-            let private = self.seen.private;
-            self.seen = self.phone.look()?;
-            self.seen.private = private;
+            let mut seen = self.phone.look()?;
+            self.place(&mut seen, leaves)?;
+            self.seen = seen;
             return Ok(None);
         };
         self.looks = 0;
-        outcome.seen.private = leaves || self.is_home_screen(&outcome.seen)?;
+        self.place(&mut outcome.seen, leaves)?;
         let rig_s = self.run_time(outcome.began).as_secs_f64();
         let actions = outcome.record(self.log, &self.seen, rig_s)?;
         self.seen = outcome.seen;
@@ -263,10 +283,16 @@ impl<'a> Explorer<'a> {
         Ok(Some(outcome.response))
     }
 
+    /// Works out whether `seen` is in the app. If it is not, or `may_not_be`, it is private.
+    pub fn place(&mut self, seen: &mut Observation, may_not_be: bool) -> Result<(), RigError> {
+        self.whereabouts = Whereabouts::of(self.phone, seen, self.home_screen.as_ref(), self.app)?;
+        seen.private = may_not_be || self.whereabouts != Whereabouts::App;
+        Ok(())
+    }
+
     /// Works out which screen is in view, and records it with any fault that it shows.
     pub fn take_bearings(&mut self, approach: Approach) -> Result<(), Halt> {
         let (step, from) = (self.log.step_count(), self.here.take().map(|here| here.arrival.screen));
-        self.seen.private = self.is_home_screen(&self.seen)?;
         let Some(frame) = self.seen.save(self.log)? else {
             return Ok(self.log.add_visit(&Visit { step, from, to: None, isomorphic: false })?);
         };
@@ -314,11 +340,6 @@ impl<'a> Explorer<'a> {
         Ok(())
     }
 
-    pub fn is_home_screen(&self, seen: &Observation) -> Result<bool, RigError> {
-        let Some(home) = &self.home_screen else { return Ok(false) };
-        Ok(home.change_to(&seen.glimpse)?.share() < HOME_SCREEN_SHARE)
-    }
-
     fn save_screen(&self, id: ScreenId) -> Result<(), RunError> {
         self.log.put_state(&format!("{MODEL_KEY}{:08}", id.0), self.model.screen(id))
     }
@@ -336,17 +357,5 @@ impl<'a> Explorer<'a> {
     /// A moment on the rig's clock as time into the run.
     fn run_time(&self, moment: Duration) -> Duration {
         self.earlier_time + moment.saturating_sub(self.started)
-    }
-}
-
-fn name(label: &str, kind: Kind) -> String {
-    const LONGEST: usize = 40;
-    match kind {
-        Kind::Target(_) if !label.is_empty() => {
-            format!("\"{}\"", label.chars().take(LONGEST).collect::<String>())
-        }
-        Kind::Target(kind) => format!("an unlabelled {}", kind.name().replace('_', " ")),
-        Kind::More => "scrolling down".into(),
-        Kind::Back | Kind::Outside => "going back".into(),
     }
 }

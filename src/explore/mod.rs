@@ -4,11 +4,13 @@
 mod explorer;
 mod model;
 mod planner;
+mod prospects;
 mod recovery;
 mod safety;
 mod screen;
 mod sight;
 mod symptoms;
+mod whereabouts;
 mod words;
 
 use std::path::Path;

@@ -1,15 +1,13 @@
 //! The graph of screens, and the explorer's place in it.
 
 use super::safety::objection;
-use super::screen::{Control, Effect, Kind, Screen};
+use super::screen::{Control, Effect, Kind, SCROLL, Screen};
 use super::sight::Sight;
 use super::words::{normalised, same_label};
 use crate::config::AppConfig;
 use crate::run::{ScreenId, Skipped};
 use crate::vision::ScreenIndex;
 
-/// How far one scroll moves the content, in screen heights.
-pub const SCROLL: f64 = 0.55;
 /// An endless feed is given up on this far down.
 const DEEPEST_SCROLL: f64 = 12.0;
 /// Pictures of one screen that are remembered, and controls: a calendar or a feed never runs out of either.
@@ -21,9 +19,11 @@ const FAMILIAR_SHARE: f64 = 0.6;
 /// How the explorer came to see a screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Approach {
-    /// By a touch that may have led anywhere.
-    Touch,
-    /// By scrolling this many heights down, which cannot leave the screen.
+    /// By using this control of the screen before.
+    Control(usize),
+    /// By a system gesture, or because the screen changed by itself.
+    Other,
+    /// By scrolling this many heights down, which seldom leaves the screen.
     Scroll(f64),
     /// By a touch that changed nothing.
     Stayed,
@@ -90,14 +90,15 @@ impl Model {
                 _ => 0.0,
             };
         }
+        let behind = if let Approach::Control(index) = approach { stayed.then_some(index) } else { None };
         let isomorphic = !is_new && !stayed && !is_familiar(screen, sight);
         let mut controls = screen.identify(sight, isomorphic);
         let (known, dialog, mut skipped) = (screen.controls.len(), sight.dialog_text(), Vec::new());
         for (control, target) in controls.iter_mut().zip(&sight.targets) {
             let objection = objection(app, &target.label, dialog.as_deref());
             if control.is_none() && !isomorphic && screen.controls.len() < MOST_CONTROLS {
-                *control = Some(screen.add(target, objection.is_none()));
-                let (bounds, label) = (target.target.bounds, target.label.clone());
+                *control = Some(screen.add(target, objection.is_none(), behind));
+                let (bounds, label) = (target.target.bounds, target.caption.clone());
                 skipped.extend(objection.clone().map(|reason| Skipped {
                     screen: id,
                     target: bounds,
@@ -119,6 +120,11 @@ impl Model {
             screen.expect_more(sight);
         }
         Arrival { screen: id, is_new, isomorphic, controls, revealed, skipped }
+    }
+
+    /// Stops expecting anything of going back, after it has led somewhere else.
+    pub fn forget_trail(&mut self) {
+        self.trail.drain(..self.trail.len().saturating_sub(1));
     }
 
     /// Records what a control did. `news` counts only the first time.
@@ -144,8 +150,13 @@ impl Model {
             .map(|found| ScreenId(found.0));
         let is_overlay = sight.top_layer.is_some() || sight.keyboard;
         let here = self.trail.last().copied().filter(|&here| match approach {
-            Approach::Touch => false,
-            Approach::Scroll(_) => self.screen(here).is_overlay == is_overlay,
+            Approach::Control(_) | Approach::Other => false,
+            Approach::Scroll(_) => {
+                let has_left = matched.is_some_and(|other| {
+                    is_familiar(self.screen(other), sight) && !is_familiar(self.screen(here), sight)
+                });
+                self.screen(here).is_overlay == is_overlay && !has_left
+            }
             Approach::Stayed => true,
         });
         let Some(id) = here.or(matched).or_else(|| self.namesake(sight, is_overlay)) else {

@@ -1,9 +1,12 @@
 //! Getting into the app, and back to it after it has closed, frozen or trapped the explorer.
 
+use std::time::Duration;
+
 use calibration::{ScreenPoint, ScreenRect};
 
 use super::explorer::{Explorer, Halt};
 use super::model::Approach;
+use super::whereabouts::Whereabouts;
 use super::words::{normalised, same_label};
 use crate::operate::System;
 use crate::phone::Action;
@@ -16,6 +19,8 @@ const UNANSWERED_IF_KNOWN: u32 = 3;
 const UNANSWERED: u32 = 14;
 /// Any one touch may be lost.
 const TRIES: usize = 3;
+/// How long an app's first screen is suspected of being a splash.
+const SPLASH: Duration = Duration::from_millis(1500);
 const MOST_RESTARTS: u32 = 3;
 /// An icon's middle is this far above its label's.
 const ICON_ABOVE_LABEL_MM: f64 = 7.0;
@@ -25,8 +30,12 @@ impl Explorer<'_> {
     pub fn learn_home_screen(&mut self) -> Result<(), Halt> {
         // Until then there is no telling whether this is the app.
         self.seen.private = true;
+        self.whereabouts = Whereabouts::of(self.phone, &self.seen, None, self.app)?;
         self.go_home("learn the home screen")?;
         self.home_screen = Some(self.seen.glimpse.clone());
+        if self.whereabouts != Whereabouts::LockScreen {
+            self.whereabouts = Whereabouts::HomeScreen;
+        }
         self.return_to_app()
     }
 
@@ -37,12 +46,20 @@ impl Explorer<'_> {
                 .icon()?
                 .map_or_else(|| System::of(self.phone).last_app(), |icon| vec![Action::tap(icon)]);
             self.perform_all(actions, "open the app")?;
-            if !self.is_home_screen(&self.seen)? {
+            if !self.seen.private {
+                self.wait_out_splash()?;
                 self.unanswered = (0, false);
-                return self.take_bearings(Approach::Touch);
+                return self.take_bearings(Approach::Other);
             }
         }
         Err(RigError::AppNotOpening.into())
+    }
+
+    fn wait_out_splash(&mut self) -> Result<(), RigError> {
+        let mut seen = self.phone.look_for_change(&self.seen, SPLASH)?;
+        self.place(&mut seen, false)?;
+        self.seen = seen;
+        Ok(())
     }
 
     pub fn seems_stuck(&self) -> bool {
@@ -54,7 +71,7 @@ impl Explorer<'_> {
     pub fn get_unstuck(&mut self) -> Result<(), Halt> {
         let (count, used_to_work) = self.unanswered;
         let back = System::of(self.phone).back().because("see whether the app still answers");
-        if self.step(back, Approach::Touch)? != Some(Response::Unchanged) {
+        if self.step(back, Approach::Other)? != Some(Response::Unchanged) {
             return Ok(());
         }
         let (screen, can_go_back) = (self.model.trail.last().copied(), self.model.trail.len() > 1);
@@ -77,7 +94,7 @@ impl Explorer<'_> {
             return Err(Halt::Finished("no way leads to the targets that are left"));
         }
         let back = System::of(self.phone).back().because("look for a way to untried targets");
-        if self.restarts % 2 == 1 && self.step(back, Approach::Touch)? != Some(Response::Unchanged) {
+        if self.restarts % 2 == 1 && self.step(back, Approach::Other)? != Some(Response::Unchanged) {
             return Ok(());
         }
         self.restart()
@@ -85,12 +102,12 @@ impl Explorer<'_> {
 
     /// Closes the app and opens it again. Without its name it could not be found again, so it is left open.
     fn restart(&mut self) -> Result<(), Halt> {
-        if self.app.name.is_none() || self.is_home_screen(&self.seen)? {
+        if self.app.name.is_none() || self.whereabouts != Whereabouts::App {
             self.unanswered = (0, false);
             return Ok(());
         }
         self.perform_all_outside(System::of(self.phone).close_app(), "restart the app")?;
-        if !self.is_home_screen(&self.seen)? {
+        if self.whereabouts != Whereabouts::HomeScreen {
             self.go_home("restart the app")?;
         }
         self.model.trail.clear();
@@ -133,7 +150,11 @@ impl Explorer<'_> {
         }
     }
 
+    /// What to tap to get to the app: its icon on the home screen, or the link to it in another app.
     fn icon(&mut self) -> Result<Option<ScreenPoint>, RigError> {
+        if let Whereabouts::LinkedApp(link) = self.whereabouts {
+            return Ok(Some(link));
+        }
         let Some(name) = self.app.name.as_deref().map(normalised) else { return Ok(None) };
         let lines = self.phone.read(&self.seen, ScreenRect::WHOLE)?;
         let label = lines

@@ -9,9 +9,15 @@ use super::words::same_label;
 use crate::run::ScreenId;
 use crate::vision::{Fingerprint, TargetKind, WidgetClass};
 
+/// How far one scroll moves the content, in screen heights.
+pub const SCROLL: f64 = 0.55;
+/// A control that a walk has counted on in vain this often is counted on no more.
+pub const MOST_FAILURES: u32 = 3;
 /// Shares of the height that fixed bars may take at the top and the bottom.
 const TOP_BAR: f64 = 0.13;
 const BOTTOM_BAR: f64 = 0.88;
+/// A swipe up from below this may be the gesture for home.
+const HOME_BAR: f64 = 0.95;
 /// Two targets without a label are one if their centres are this close, in widths and heights.
 const SAME_PLACE: [f64; 2] = [0.05, 0.025];
 
@@ -38,13 +44,19 @@ pub enum Kind {
     Outside,
     /// Scrolling past the lowest part seen so far.
     More,
+    /// Pulling up the bottom bar, which may be the top of a sheet.
+    PullUp,
+    /// Swiping to the next page of a pager.
+    NextPage,
 }
 
 /// Something that can be done on a screen.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Control {
     pub kind: Kind,
+    /// All its words, normalised, and its first line as it was read.
     pub label: String,
+    pub caption: String,
     /// Where it was first seen, and how far the screen was scrolled then, in heights.
     pub bounds: ScreenRect,
     pub scrolled: f64,
@@ -52,6 +64,8 @@ pub struct Control {
     pub promise: f64,
     /// It is one of several rows or cards that look alike.
     pub repeated: bool,
+    /// The control that unfolded it, if it is not there when the screen opens.
+    pub behind: Option<usize>,
     /// What it did the last time; `None` while untried.
     pub effect: Option<Effect>,
     /// How much its first touch revealed, from 0 to 1.
@@ -65,13 +79,27 @@ impl Control {
         Self {
             kind,
             label: String::new(),
+            caption: String::new(),
             bounds,
             scrolled: 0.0,
             promise,
             repeated: false,
+            behind: None,
             effect: None,
             news: 0.0,
             failures: 0,
+        }
+    }
+
+    /// What the report calls it.
+    pub fn name(&self) -> String {
+        match self.kind {
+            Kind::Target(_) if !self.caption.is_empty() => format!("\"{}\"", self.caption),
+            Kind::Target(kind) => format!("an unlabelled {}", kind.name().replace('_', " ")),
+            Kind::More => "scrolling down".into(),
+            Kind::PullUp => "pulling up the bottom bar".into(),
+            Kind::NextPage => "swiping left".into(),
+            Kind::Back | Kind::Outside => "going back".into(),
         }
     }
 
@@ -80,11 +108,18 @@ impl Control {
         let centre = self.bounds.centre();
         match self.kind {
             Kind::Back | Kind::Outside => true,
-            Kind::More => false,
+            Kind::More | Kind::PullUp | Kind::NextPage => false,
             Kind::Target(_) => {
                 declines(&self.label) || centre.x < 0.2 && centre.y < TOP_BAR && self.label.len() < 12
             }
         }
+    }
+
+    /// Whether it is a target that has no business closing the app.
+    pub fn is_plain_target(&self) -> bool {
+        matches!(self.kind, Kind::Target(_))
+            && !self.is_exit()
+            && !matches!(self.label.as_str(), "exit" | "quit")
     }
 
     /// Whether it sits where bars do, which stay put when the screen scrolls.
@@ -110,7 +145,7 @@ impl Control {
     }
 
     fn has_label(&self, target: &Labelled) -> bool {
-        !self.label.is_empty() && same_label(&self.label, &target.label)
+        self.kind != Kind::PullUp && !self.label.is_empty() && same_label(&self.label, &target.label)
     }
 }
 
@@ -134,6 +169,10 @@ impl Screen {
         controls.extend(
             sight.top_layer.and_then(beside).map(|spot| Control::synthetic(Kind::Outside, spot, 0.0)),
         );
+        if sight.top_layer.is_none() && !sight.keyboard {
+            controls.push(Control::synthetic(Kind::NextPage, ScreenRect::WHOLE, 0.15));
+            controls.extend(bottom_bar(sight));
+        }
         let mut screen = Self {
             id,
             title: sight.title.clone(),
@@ -165,9 +204,9 @@ impl Screen {
     pub fn locate_scroll(&mut self, sight: &Sight) -> bool {
         let shift_of = |target: &Labelled| {
             let mut namesakes = self.controls.iter().filter(|control| control.has_label(target));
-            let control = namesakes.next().filter(|_| namesakes.next().is_none())?;
+            let control = namesakes.next().filter(|it| it.behind.is_none() && namesakes.next().is_none())?;
             let moved = control.bounds.centre().y - target.target.bounds.centre().y;
-            (moved.abs() > SAME_PLACE[1] || !control.is_in_bar()).then_some(control.scrolled + moved)
+            (!control.is_in_bar()).then_some(control.scrolled + moved)
         };
         let mut shifts: Vec<f64> = sight.targets.iter().filter_map(shift_of).collect();
         shifts.sort_by(f64::total_cmp);
@@ -203,19 +242,57 @@ impl Screen {
         sight.targets.iter().map(&mut identify).collect()
     }
 
+    /// How many scrolls down (or up, if negative) bring a control into view from where the screen was left.
+    pub fn scrolls_to(&self, index: usize) -> f64 {
+        let control = &self.controls[index];
+        let below = control.scrolled - self.scrolled;
+        let height = control.bounds.centre().y + below;
+        match control.kind {
+            Kind::More => (below / SCROLL - 0.3).ceil().max(0.0),
+            Kind::Target(_) if below.abs() < 0.05 => 0.0,
+            Kind::Target(_) if height > BOTTOM_BAR => ((height - BOTTOM_BAR) / SCROLL).ceil(),
+            Kind::Target(_) if height < TOP_BAR => ((height - TOP_BAR) / SCROLL).floor(),
+            _ => 0.0,
+        }
+    }
+
     /// Adds a control for `target` and returns its index.
-    pub fn add(&mut self, Labelled { target, label }: &Labelled, allowed: bool) -> usize {
+    pub fn add(
+        &mut self,
+        Labelled { target, label, caption }: &Labelled,
+        allowed: bool,
+        behind: Option<usize>,
+    ) -> usize {
         let promise =
             if allowed && !target.disabled { f64::from(target.likelihood) * worth(target.kind) } else { 0.0 };
         let control = Control::synthetic(Kind::Target(target.kind), target.bounds, promise);
         self.controls.push(Control {
             label: label.clone(),
+            caption: caption.clone(),
             scrolled: self.scrolled,
             repeated: target.group.is_some(),
+            behind,
             ..control
         });
         self.controls.len() - 1
     }
+}
+
+/// Pulling up a row of controls at the bottom. It is named by them, so that it is tried on one screen only.
+fn bottom_bar(sight: &Sight) -> Option<Control> {
+    let items: Vec<_> = sight
+        .targets
+        .iter()
+        .filter(|it| {
+            (BOTTOM_BAR..HOME_BAR).contains(&it.target.bounds.centre().y)
+                && it.target.bounds.width() < 0.5
+                && it.target.likelihood >= 0.4
+        })
+        .collect();
+    let bounds = items.iter().map(|it| it.target.bounds).reduce(|all, one| all.union(&one))?;
+    let bounds = ScreenRect { left: 0.0, right: 1.0, ..bounds };
+    let label = items.iter().map(|it| it.label.as_str()).max_by_key(|label| label.len())?.into();
+    (items.len() > 1).then(|| Control { label, ..Control::synthetic(Kind::PullUp, bounds, 0.7) })
 }
 
 /// How often a working control of this kind opens another screen, next to a list row.

@@ -7,8 +7,11 @@ use crate::phone::{Observation, Phone};
 use crate::rig::RigError;
 use crate::vision::{Fingerprint, Target, TargetKind, TextLine};
 
-/// Titles lie above this share of the height.
+/// Titles lie between these shares of the height.
+const STATUS_BAR: f64 = 0.045;
 const TITLE_BAND: f64 = 0.2;
+/// Lines read with less confidence than this are mostly icons.
+const LEAST_CONFIDENCE: f32 = 0.6;
 /// A top layer with more targets than this is a menu or a drawer, whose entries stand on their own.
 const MOST_DIALOG_BUTTONS: usize = 3;
 
@@ -17,6 +20,8 @@ pub struct Labelled {
     pub target: Target,
     /// Normalised, and empty for an icon.
     pub label: String,
+    /// Its first line, as it was read.
+    pub caption: String,
 }
 
 pub struct Sight {
@@ -35,8 +40,11 @@ impl Sight {
         let above_keys =
             ScreenRect { bottom: layout.keyboard.map_or(1.0, |keys| keys.top), ..ScreenRect::WHOLE };
         let lines = phone.read(seen, layout.top_layer.unwrap_or(above_keys))?;
-        let labelled =
-            |target: &Target| Labelled { label: text_within(&lines, target.bounds), target: target.clone() };
+        let labelled = |target: &Target| Labelled {
+            label: text_within(&lines, target.bounds),
+            caption: lines_within(&lines, target.bounds).next().unwrap_or_default().into(),
+            target: target.clone(),
+        };
         let targets = layout.targets.iter().filter(|it| it.kind != TargetKind::Key).map(labelled).collect();
         Ok(Self {
             fingerprint: phone.fingerprint(seen)?,
@@ -58,8 +66,16 @@ impl Sight {
 }
 
 fn text_within(lines: &[TextLine], bounds: ScreenRect) -> String {
-    let inside = lines.iter().filter(|line| bounds.contains(line.bounds.centre()));
-    normalised(&inside.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" "))
+    normalised(&lines_within(lines, bounds).collect::<Vec<_>>().join(" "))
+}
+
+/// A lone character beside words is an icon that was read as one, and would be read differently next time.
+fn lines_within(lines: &[TextLine], bounds: ScreenRect) -> impl Iterator<Item = &str> {
+    let inside = lines
+        .iter()
+        .filter(move |line| bounds.contains(line.bounds.centre()) && line.confidence >= LEAST_CONFIDENCE);
+    let is_alone = inside.clone().count() == 1;
+    inside.map(|line| line.text.as_str()).filter(move |text| is_alone || text.chars().count() > 1)
 }
 
 /// The line near `top` that is tallest, highest and most central.
@@ -69,7 +85,7 @@ fn title(lines: &[TextLine], top: f64) -> String {
         line.bounds.height() * (1.0 - (centre.x - 0.5).abs()) * (1.0 - 4.0 * (centre.y - top))
     };
     let is_title = |line: &&TextLine| {
-        line.bounds.centre().y < top + TITLE_BAND
+        (STATUS_BAR..top + TITLE_BAND).contains(&line.bounds.centre().y)
             && line.text.chars().filter(|it| it.is_alphabetic()).count() > 1
     };
     let best = lines.iter().filter(is_title).max_by(|a, b| prominence(a).total_cmp(&prominence(b)));

@@ -1,8 +1,9 @@
 //! Keeps a calibration true while the phone, the camera or the arm is disturbed.
 
+use std::time::Duration;
+
 use calibration::{
-    DisplayTracker, DisplayView, Nudged, Rectifier, ScreenPoint, content_turns, what_was_nudged,
-    without_display,
+    DisplayTracker, DisplayView, Nudged, Rectifier, ScreenPoint, what_was_nudged, without_display,
 };
 use opencv::core::Mat;
 
@@ -12,9 +13,12 @@ use crate::rig::{Rig, RigError};
 
 /// The display must shift this far to count as moved: below it, focus and heat look the same.
 const LEAST_SHIFT_MM: f64 = 0.5;
+/// The carriage is nearer to the camera than the glass, so a nudge shifts them a little differently. Each
+/// millimetre of it widens the arm's slack by this share.
+const PARALLAX_PER_MM: f64 = 0.4;
 /// Frames to try before giving up on seeing the display or the arm, a third of a second apart.
 const TRIES: u32 = 9;
-const PAUSE: std::time::Duration = std::time::Duration::from_millis(333);
+const PAUSE: Duration = Duration::from_millis(333);
 
 /// A calibration in use.
 pub(super) struct Alignment {
@@ -64,12 +68,15 @@ impl Alignment {
         ScreenStroke { start: unturned(stroke.start), slide, ..stroke.clone() }
     }
 
-    /// Follows the app into landscape and back. Returns whether `screen` has to be rectified again.
-    pub fn follow_rotation(&mut self, screen: &Mat) -> Result<bool, RigError> {
-        let Some(turns) = content_turns(screen)?.filter(|&turns| turns != 0) else { return Ok(false) };
+    /// The screen in `frame`, were its content turned by so many more quarters.
+    pub fn rectify_turned(&self, frame: &Mat, turns: u8) -> Result<Mat, RigError> {
+        Ok(rectifier_for(&self.calibration.view.turned(self.turns + turns)).rectify(frame)?)
+    }
+
+    /// Follows the app into landscape or back.
+    pub fn turn(&mut self, turns: u8) {
         self.turns = (self.turns + turns) % 4;
         self.rectifier = rectifier_for(&self.calibration.view.turned(self.turns));
-        Ok(true)
     }
 
     /// Checks the display and the arm in `frame`, which shows the arm at its lookout, and corrects what
@@ -110,10 +117,8 @@ impl Alignment {
         }
         if display_moved {
             let scene = (&self.calibration.scene, &self.calibration.view);
-            // On a table too plain to tell by, an arm that has kept its place vouches for the camera.
-            match what_was_nudged(scene, (&frame.image, &view))?
-                .or((trusted && on_course).then_some(Nudged::Phone))
-            {
+            let by_table = what_was_nudged(scene, (&frame.image, &view))?;
+            match if trusted { self.agreed_with_arm(by_table, &view, offset) } else { by_table } {
                 Some(Nudged::Phone) => self.follow_phone(view, shift_mm),
                 Some(Nudged::Camera) if trusted => {
                     self.follow_camera(rig, view, &frame.image, offset, shift_mm)?;
@@ -135,6 +140,30 @@ impl Alignment {
             self.calibration.save(&rig.config)?;
         }
         Ok(Ok(frame))
+    }
+
+    /// The arm is a second witness: it keeps its place in the frame unless the camera moves, and then it
+    /// shifts as the display does. The table may be too plain to tell, but it must not disagree.
+    fn agreed_with_arm(
+        &self,
+        by_table: Option<Nudged>,
+        view: &DisplayView,
+        offset: [f64; 2],
+    ) -> Option<Nudged> {
+        let Calibration { touch, lookout, view: known, .. } = &self.calibration;
+        let touch = touch.straightened();
+        let carried_to = touch.to_arm(known.to_screen(view.to_camera(touch.to_screen(*lookout)?)));
+        let unexplained = [lookout.x + offset[0] - carried_to.x, lookout.y + offset[1] - carried_to.y];
+        let leeway = 1.0 + PARALLAX_PER_MM * carried_to.distance(*lookout);
+        let fits = |nudged: &Nudged| match nudged {
+            Nudged::Phone => self.watch.is_on_course(offset),
+            Nudged::Camera => self.watch.is_on_course(unexplained.map(|mm| mm / leeway)),
+        };
+        let mut candidates = [Nudged::Phone, Nudged::Camera]
+            .into_iter()
+            .filter(fits)
+            .filter(|&it| by_table.is_none_or(|table| table == it));
+        candidates.next().filter(|_| candidates.next().is_none())
     }
 
     fn follow_phone(&mut self, view: DisplayView, shift_mm: f64) {

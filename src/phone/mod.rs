@@ -8,18 +8,20 @@ mod settling;
 use std::cell::Cell;
 use std::time::Duration;
 
-use calibration::{ScreenPoint, ScreenRect};
+use calibration::{ScreenPoint, ScreenRect, content_turns};
 use opencv::core::Mat;
 
 pub use action::Action;
 pub use glimpse::{Change, Glimpse};
 
 use crate::calibrate::Calibration;
+use crate::camera::Frame;
 use crate::config::PhoneSettings;
 use crate::rig::{Rig, RigError};
 use crate::run::{FrameId, Response, RunLog, Step, Timings};
 use crate::vision::{Eyes, Fingerprint, Layout, TextLine};
 use alignment::Alignment;
+use settling::Expectation;
 
 /// Whether the screen came to rest with something on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -137,6 +139,18 @@ impl Phone {
         self.observe(frame, stillness)
     }
 
+    /// Gives the screen up to `patience` to move on from `seen`, and then looks.
+    pub fn look_for_change(
+        &mut self,
+        seen: &Observation,
+        patience: Duration,
+    ) -> Result<Observation, RigError> {
+        let now = self.now();
+        let expectation = Expectation { before: &seen.glimpse, touched: None, until: now + patience };
+        let (frame, stillness) = self.watch(now, Some(expectation))?;
+        self.observe(frame, stillness)
+    }
+
     /// Queues `action`, unless the screen is no longer the `expected` one. Then it touches nothing and
     /// returns `None`: look again.
     pub fn touch(&mut self, action: Action, expected: &Observation) -> Result<Option<Pending>, RigError> {
@@ -167,7 +181,10 @@ impl Phone {
         }
         self.last_touch_ended = (began + travel + contact).min(arrived);
         let touched: Option<ScreenPoint> = action.strokes.first().map(|stroke| stroke.start);
-        let (frame, stillness) = self.watch(arrived, Some((&before, touched)))?;
+        let (frame, stillness) = self.watch(
+            arrived,
+            Some(Expectation { before: &before, touched, until: self.last_touch_ended + self.patience }),
+        )?;
         let settled = self.now();
         let seen = self.observe(frame, stillness)?;
         let response = match stillness {
@@ -199,14 +216,35 @@ impl Phone {
         Ok(self.eyes.fingerprint(&seen.screen, &seen.layout)?)
     }
 
-    fn observe(
-        &mut self,
-        frame: crate::camera::Frame,
-        stillness: Stillness,
-    ) -> Result<Observation, RigError> {
+    /// Turns with the content, if it looks turned and its text then reads better. Returns whether it did.
+    fn follow_rotation(&mut self, frame: &Mat, screen: &Mat) -> Result<bool, RigError> {
+        let Some(guess) = content_turns(screen)?.filter(|&turns| turns != 0) else { return Ok(false) };
+        let mut best = (0, self.legibility(screen)?);
+        for turns in [guess, (guess + 2) % 4] {
+            let legibility = self.legibility(&self.alignment.rectify_turned(frame, turns)?)?;
+            if legibility > best.1 {
+                best = (turns, legibility);
+            }
+        }
+        self.alignment.turn(best.0);
+        Ok(best.0 != 0)
+    }
+
+    /// How many letters can be read with confidence.
+    fn legibility(&mut self, screen: &Mat) -> Result<usize, RigError> {
+        let layout = self.eyes.layout(screen)?;
+        let lines = self.eyes.read(screen, &layout, ScreenRect::WHOLE)?;
+        Ok(lines
+            .iter()
+            .filter(|line| line.confidence > 0.85)
+            .map(|line| line.text.chars().count().saturating_sub(1))
+            .sum())
+    }
+
+    fn observe(&mut self, frame: Frame, stillness: Stillness) -> Result<Observation, RigError> {
         let frame = self.alignment.correct(&mut self.rig, frame)?;
         let mut screen = self.alignment.rectify(&frame.image)?;
-        if self.alignment.follow_rotation(&screen)? {
+        if self.follow_rotation(&frame.image, &screen)? {
             screen = self.alignment.rectify(&frame.image)?;
         }
         let (layout, glimpse) = (self.eyes.layout(&screen)?, Glimpse::of(&screen)?);

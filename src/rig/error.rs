@@ -48,6 +48,9 @@ pub enum RigError {
     )]
     DisplayDark,
 
+    #[error("the phone is locked. Unlock it, turn auto-lock off, and go on with `taprig explore --resume`")]
+    Locked,
+
     #[error(
         "the phone does not show a blank page. Open an empty note with a pen selected, or the page from \
          `taprig calibrate --write-page`, and check that the parked arm hides none of the display"
