@@ -14,7 +14,7 @@ pub enum CameraError {
     #[error("cannot open the camera {camera}: {cause}. {remedy}")]
     Unavailable { camera: String, cause: String, remedy: &'static str },
     #[error(
-        "no new frame came from {camera} in {:.1} s. Check its cable and power, or its network if it is a \
+        "the camera ({camera}) sent no new frame in {:.1} s. Check its cable and power, or its network if it is a \
          stream, and run `taprig doctor`",
         waited.as_secs_f64()
     )]

@@ -58,6 +58,8 @@ pub(super) struct Explorer<'a> {
     pub whereabouts: Whereabouts,
     pub model: Model,
     pub home_screen: Option<Glimpse>,
+    /// Where the app is on the home screen, if that is known.
+    pub icon: Option<ScreenPoint>,
     /// Touches in a row that changed nothing, and whether one of them had worked before.
     pub unanswered: (u32, bool),
     /// Fresh starts since anything new was tried.
@@ -94,6 +96,7 @@ impl<'a> Explorer<'a> {
             app,
             model: Model::of(run.log.states(MODEL_KEY)?),
             home_screen: None,
+            icon: None,
             unanswered: (0, false),
             restarts: 0,
             log: &run.log,
@@ -126,7 +129,8 @@ impl<'a> Explorer<'a> {
         let visible: Vec<usize> = here.arrival.controls.iter().flatten().copied().collect();
         let at = here.arrival.screen;
         match planner::plan(&self.model, &visible, self.seed) {
-            Plan::Exhausted => Err(Halt::Finished("every target has been tried")),
+            Plan::Exhausted if self.model.reopen_dead_targets() => Ok(()),
+            Plan::Exhausted => self.finish("every target has been tried"),
             Plan::Stranded => self.start_afresh(),
             Plan::Go { goal, next, expected, steps } => {
                 self.pace(goal, steps);

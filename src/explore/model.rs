@@ -13,6 +13,8 @@ const DEEPEST_SCROLL: f64 = 12.0;
 /// Pictures of one screen that are remembered, and controls: a calendar or a feed never runs out of either.
 const MOST_FINGERPRINTS: usize = 32;
 const MOST_CONTROLS: usize = 300;
+/// The least promise of a target that is tried a second time.
+const WORTH_RETRYING: f64 = 0.3;
 /// A known screen shows other content if less than this share of its labels are known.
 const FAMILIAR_SHARE: f64 = 0.6;
 
@@ -120,6 +122,16 @@ impl Model {
             screen.expect_more(sight);
         }
         Arrival { screen: id, is_new, isomorphic, controls, revealed, skipped }
+    }
+
+    /// Gives each target that did nothing one more chance, since a touch can be lost. Returns whether
+    /// there was any.
+    pub fn reopen_dead_targets(&mut self) -> bool {
+        let is_doubtful = |it: &&mut Control| {
+            it.effect == Some(Effect::None) && it.failures == 0 && it.promise >= WORTH_RETRYING
+        };
+        let controls = self.screens.iter_mut().flat_map(|screen| &mut screen.controls).filter(is_doubtful);
+        controls.map(|control| (control.effect, control.failures) = (None, 1)).count() > 0
     }
 
     /// Stops expecting anything of going back, after it has led somewhere else.

@@ -104,7 +104,8 @@ impl<'a> Prospects<'a> {
     fn novelty(&self, control: &Control) -> f64 {
         match twin_key(control) {
             Some(key) if self.twins.contains_key(&key) => TWIN_SHARE,
-            _ if control.is_exit() => EXIT_SHARE,
+            // An icon where the back arrow goes may be the menu.
+            _ if control.is_exit() && !control.label.is_empty() => EXIT_SHARE,
             _ => 1.0,
         }
     }

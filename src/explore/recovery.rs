@@ -31,21 +31,29 @@ impl Explorer<'_> {
         // Until then there is no telling whether this is the app.
         self.seen.private = true;
         self.whereabouts = Whereabouts::of(self.phone, &self.seen, None, self.app)?;
-        self.go_home("learn the home screen")?;
-        self.home_screen = Some(self.seen.glimpse.clone());
-        if self.whereabouts != Whereabouts::LockScreen {
-            self.whereabouts = Whereabouts::HomeScreen;
+        let was_open = self.go_home("learn the home screen")?;
+        if self.whereabouts == Whereabouts::LockScreen {
+            return Err(RigError::Locked.into());
+        }
+        self.whereabouts = Whereabouts::HomeScreen;
+        (self.home_screen, self.icon) = (Some(self.seen.glimpse.clone()), self.find_icon()?);
+        if !was_open && self.icon.is_none() {
+            // The app that was used last may be anybody's.
+            return Err(RigError::AppNotOpening.into());
         }
         self.return_to_app()
     }
 
-    /// From the home screen: by the app's icon if its name is known, and else as the app used last.
+    /// By the link back to the app or by its icon, and else as the app used last.
     pub fn return_to_app(&mut self) -> Result<(), Halt> {
         for _ in 0..TRIES {
-            let actions = self
-                .icon()?
-                .map_or_else(|| System::of(self.phone).last_app(), |icon| vec![Action::tap(icon)]);
-            self.perform_all(actions, "open the app")?;
+            let actions = match (self.whereabouts, self.icon) {
+                (Whereabouts::LinkedApp(at), _) | (Whereabouts::HomeScreen, Some(at)) => {
+                    vec![Action::tap(at)]
+                }
+                _ => System::of(self.phone).last_app(),
+            };
+            self.perform_all(actions, "open the app", true)?;
             if !self.seen.private {
                 self.wait_out_splash()?;
                 self.unanswered = (0, false);
@@ -74,10 +82,11 @@ impl Explorer<'_> {
         if self.step(back, Approach::Other)? != Some(Response::Unchanged) {
             return Ok(());
         }
-        let (screen, can_go_back) = (self.model.trail.last().copied(), self.model.trail.len() > 1);
-        if !self.go_home("see whether the stylus still works")? {
-            return Err(RigError::StylusDead.into());
-        }
+        // A dialog may rightly ignore both the back gesture and what lies behind it.
+        let screen = self.model.trail.last().copied();
+        let can_go_back =
+            self.model.trail.len() > 1 && screen.is_some_and(|id| !self.model.screen(id).is_overlay);
+        self.prove_stylus()?;
         self.return_to_app()?;
         if used_to_work && can_go_back && self.model.trail.last().copied() == screen {
             let detail =
@@ -91,7 +100,7 @@ impl Explorer<'_> {
     pub fn start_afresh(&mut self) -> Result<(), Halt> {
         self.restarts += 1;
         if self.restarts > 2 * MOST_RESTARTS {
-            return Err(Halt::Finished("no way leads to the targets that are left"));
+            return self.finish("no way leads to the targets that are left");
         }
         let back = System::of(self.phone).back().because("look for a way to untried targets");
         if self.restarts % 2 == 1 && self.step(back, Approach::Other)? != Some(Response::Unchanged) {
@@ -100,18 +109,35 @@ impl Explorer<'_> {
         self.restart()
     }
 
-    /// Closes the app and opens it again. Without its name it could not be found again, so it is left open.
+    /// Closes the app and opens it again. Without its icon it could not be found again, so it is left open.
     fn restart(&mut self) -> Result<(), Halt> {
-        if self.app.name.is_none() || self.whereabouts != Whereabouts::App {
-            self.unanswered = (0, false);
+        if self.icon.is_none() || self.whereabouts != Whereabouts::App {
             return Ok(());
         }
-        self.perform_all_outside(System::of(self.phone).close_app(), "restart the app")?;
+        self.perform_all(System::of(self.phone).close_app(), "restart the app", false)?;
         if self.whereabouts != Whereabouts::HomeScreen {
-            self.go_home("restart the app")?;
+            self.prove_stylus()?;
         }
         self.model.trail.clear();
         self.return_to_app()
+    }
+
+    /// Ends the run, unless it only seems done because the stylus has died.
+    pub fn finish(&mut self, why: &'static str) -> Result<(), Halt> {
+        if self.unanswered.0 >= UNANSWERED_IF_KNOWN {
+            self.prove_stylus()?;
+            self.return_to_app()?;
+        }
+        Err(Halt::Finished(why))
+    }
+
+    /// Leaves the app for the home screen, which no app can prevent.
+    fn prove_stylus(&mut self) -> Result<(), Halt> {
+        if self.go_home("see whether the stylus still works")? {
+            Ok(())
+        } else {
+            Err(RigError::StylusDead.into())
+        }
     }
 
     /// Returns whether the screen changed, which it does not if the home screen was showing.
@@ -124,17 +150,12 @@ impl Explorer<'_> {
         Ok(false)
     }
 
-    /// Makes gestures that pass through the system's screens, the last of which ends in the app.
-    fn perform_all(&mut self, mut actions: Vec<Action>, reason: &str) -> Result<(), Halt> {
-        let last = actions.pop();
-        self.perform_all_outside(actions, reason)?;
-        last.map(|action| self.insist(action.because(reason), false)).transpose().map(drop)
-    }
-
-    /// Stops early if one does nothing, since the next would land on the wrong screen.
-    fn perform_all_outside(&mut self, actions: Vec<Action>, reason: &str) -> Result<(), Halt> {
-        for action in actions {
-            if self.insist(action.because(reason), true)? == Response::Unchanged {
+    /// Makes gestures that pass through the system's screens, and end in the app if `opens_app`. It
+    /// stops if one does nothing, since the next would land on the wrong screen.
+    fn perform_all(&mut self, actions: Vec<Action>, reason: &str, opens_app: bool) -> Result<(), Halt> {
+        let count = actions.len();
+        for (number, action) in (1..).zip(actions) {
+            if self.insist(action.because(reason), !opens_app || number < count)? == Response::Unchanged {
                 break;
             }
         }
@@ -150,17 +171,12 @@ impl Explorer<'_> {
         }
     }
 
-    /// What to tap to get to the app: its icon on the home screen, or the link to it in another app.
-    fn icon(&mut self) -> Result<Option<ScreenPoint>, RigError> {
-        if let Whereabouts::LinkedApp(link) = self.whereabouts {
-            return Ok(Some(link));
-        }
+    /// The app's icon on the home screen in view, unless its name is unknown or under two icons.
+    fn find_icon(&mut self) -> Result<Option<ScreenPoint>, RigError> {
         let Some(name) = self.app.name.as_deref().map(normalised) else { return Ok(None) };
         let lines = self.phone.read(&self.seen, ScreenRect::WHOLE)?;
-        let label = lines
-            .iter()
-            .find(|line| same_label(&normalised(&line.text), &name))
-            .map(|line| line.bounds.centre());
+        let mut labels = lines.iter().filter(|line| same_label(&normalised(&line.text), &name));
+        let label = labels.next().filter(|_| labels.next().is_none()).map(|line| line.bounds.centre());
         Ok(label.map(|at| ScreenPoint::new(at.x, at.y - ICON_ABOVE_LABEL_MM / self.phone.display_mm()[1])))
     }
 }

@@ -71,14 +71,19 @@ const DECLINING: &[&str] = &[
     "no thanks",
     "later",
     "dismiss",
+    "deny",
+    "don t allow",
+    "decline",
     "back",
     "keep",
     "取消",
     "关闭",
+    "拒绝",
     "返回",
     "отмена",
     "закрыть",
     "нет",
+    "запретить",
     "назад",
 ];
 
@@ -102,7 +107,9 @@ pub fn objection(app: &AppConfig, label: &str, dialog: Option<&str>) -> Option<S
     if let Some(phrase) = harm_in(label) {
         return Some(format!("it says \"{phrase}\""));
     }
-    let dialog = dialog.filter(|text| in_list(text, &app.allow).is_none())?;
+    // A permission to send messages sends none.
+    let is_permission = |text: &str| text.starts_with("allow ") && in_list(text, &app.never_touch).is_none();
+    let dialog = dialog.filter(|text| in_list(text, &app.allow).is_none() && !is_permission(text))?;
     if dialog.is_empty() {
         return Some("its dialog could not be read".into());
     }

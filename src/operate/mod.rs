@@ -5,7 +5,7 @@ use std::time::Duration;
 use calibration::ScreenPoint;
 use firmware_bridge::Lift;
 
-use crate::config::{Navigation, PhoneSettings};
+use crate::config::{Navigation, Os, PhoneSettings};
 use crate::phone::{Action, Phone};
 use crate::run::Gesture;
 
@@ -67,7 +67,9 @@ impl System {
 
     /// Closes the app in front: opens the list of recent apps and throws its card away.
     pub fn close_app(&self) -> Vec<Action> {
-        vec![self.recent_apps(), Action::fling(ScreenPoint::new(0.5, 0.6), ScreenPoint::new(0.5, 0.2))]
+        // iOS puts the card of the app that was in front to the right of the one before it.
+        let x = if self.settings.os == Os::Ios { 0.85 } else { 0.5 };
+        vec![self.recent_apps(), Action::fling(ScreenPoint::new(x, 0.6), ScreenPoint::new(x, 0.2))]
     }
 
     fn recent_apps(&self) -> Action {

@@ -17,14 +17,28 @@ const LEAST_SHIFT_MM: f64 = 0.5;
 /// millimetre of it widens the arm's slack by this share.
 const PARALLAX_PER_MM: f64 = 0.4;
 /// Frames to try before giving up on seeing the display or the arm, a third of a second apart.
-const TRIES: u32 = 9;
+const MOST_LOOKS: u32 = 9;
 const PAUSE: Duration = Duration::from_millis(333);
+
+/// What a frame says of the calibration.
+enum Diagnosis {
+    Aligned,
+    /// By so many millimetres.
+    ArmAstray(f64),
+    PhoneNudged(DisplayView),
+    /// With how far from its lookout the arm now seems to be.
+    CameraNudged(DisplayView, [f64; 2]),
+    /// The error to give if later frames say no more.
+    Unsure(RigError),
+}
 
 /// A calibration in use.
 pub(super) struct Alignment {
     pub calibration: Calibration,
     tracker: DisplayTracker,
     watch: ArmWatch,
+    /// False while the arm owes its position to the camera alone, and so cannot vouch for it.
+    arm_is_witness: bool,
     /// Quarter turns clockwise from the calibrated view to the upright content.
     turns: u8,
     rectifier: Rectifier,
@@ -39,13 +53,18 @@ impl Alignment {
         let mut alignment = Self {
             tracker: DisplayTracker::new(&calibration.page, &calibration.page_view)?,
             watch: ArmWatch::new(rig, &calibration)?,
+            arm_is_witness: rig.gate.is_position_trusted(),
             turns: 0,
             rectifier: rectifier_for(&calibration.view),
             incidents: Vec::new(),
             calibration,
         };
-        let frame = rig.look_from(alignment.calibration.lookout)?;
+        let frame = match alignment.arm_is_witness {
+            true => rig.look_from(alignment.calibration.lookout)?,
+            false => alignment.watch.find_arm(rig)?,
+        };
         alignment.correct(rig, frame)?;
+        alignment.arm_is_witness = true;
         Ok(alignment)
     }
 
@@ -82,64 +101,59 @@ impl Alignment {
     /// Checks the display and the arm in `frame`, which shows the arm at its lookout, and corrects what
     /// has moved. Returns a frame in which all is as the calibration says.
     pub fn correct(&mut self, rig: &mut Rig, mut frame: Frame) -> Result<Frame, RigError> {
-        let mut trouble = RigError::CarriageNotSeen;
-        for attempt in 0..TRIES {
-            match self.correct_once(rig, frame.clone(), attempt > 0)? {
-                Ok(frame) => return Ok(frame),
-                Err(doubt) => trouble = doubt,
+        let mut looks = 1;
+        loop {
+            match self.diagnose(&frame.image)? {
+                Diagnosis::Aligned => return Ok(frame),
+                Diagnosis::Unsure(doubt) if looks == MOST_LOOKS => return Err(doubt),
+                // One frame changes nothing: a hand may still be in the picture, or the focus hunting.
+                Diagnosis::Unsure(_) => {}
+                _ if looks == 1 => {}
+                Diagnosis::ArmAstray(away_mm) => {
+                    self.incidents
+                        .push(format!("The arm was {away_mm:.1} mm off course, and was steered back"));
+                    return self.watch.find_arm(rig);
+                }
+                Diagnosis::PhoneNudged(view) => {
+                    self.calibration.touch.follow_phone(&self.calibration.view, &view);
+                    return self.adopt(rig, view, "phone").map(|()| frame);
+                }
+                // The phone and the arm are where they were, so only what the camera sees of them changes.
+                Diagnosis::CameraNudged(view, arm_offset) => {
+                    self.calibration.scene = without_display(&frame.image, &view)?;
+                    self.calibration.carriage = self.calibration.carriage.anchored(arm_offset);
+                    self.watch = ArmWatch::new(rig, &self.calibration)?;
+                    return self.adopt(rig, view, "camera").map(|()| frame);
+                }
             }
-            // A hand may still be in the picture, or the focus hunting.
             frame = rig.frame_after(frame.exposed_at + PAUSE)?;
+            looks += 1;
         }
-        Err(trouble)
     }
 
-    /// The inner error is one that a later frame may not have. Nothing is corrected unless `confirmed`,
-    /// so that one bad frame changes nothing.
-    fn correct_once(
-        &mut self,
-        rig: &mut Rig,
-        frame: Frame,
-        confirmed: bool,
-    ) -> Result<Result<Frame, RigError>, RigError> {
-        let Some(view) = self.tracker.locate(&frame.image)? else {
-            return Ok(Err(RigError::Moved("the display is not where it was, and cannot be found nearby")));
+    fn diagnose(&self, frame: &Mat) -> Result<Diagnosis, RigError> {
+        let unsure = |why| Ok(Diagnosis::Unsure(RigError::Moved(why)));
+        let Some(view) = self.tracker.locate(frame)? else {
+            return unsure("the display is not where it was, and cannot be found nearby");
         };
-        let Some(offset) = self.watch.offset_mm(&frame.image)? else {
-            return Ok(Err(RigError::CarriageNotSeen));
+        let Some(offset) = self.watch.offset_mm(frame)? else {
+            return Ok(Diagnosis::Unsure(RigError::CarriageNotSeen));
         };
-        let (shift_mm, trusted) = (self.shift_mm(&view), rig.gate.is_position_trusted());
-        let (display_moved, on_course) = (shift_mm >= LEAST_SHIFT_MM, self.watch.is_on_course(offset));
-        let unsure =
-            RigError::Moved("something was nudged, and it is unclear whether the phone or the camera");
-        if !confirmed && (display_moved || trusted && !on_course) {
-            return Ok(Err(unsure));
+        if self.shift_mm(&view) < LEAST_SHIFT_MM {
+            let on_course = self.watch.is_on_course(offset);
+            return Ok(if on_course {
+                Diagnosis::Aligned
+            } else {
+                Diagnosis::ArmAstray(offset[0].hypot(offset[1]))
+            });
         }
-        if display_moved {
-            let scene = (&self.calibration.scene, &self.calibration.view);
-            let by_table = what_was_nudged(scene, (&frame.image, &view))?;
-            match if trusted { self.agreed_with_arm(by_table, &view, offset) } else { by_table } {
-                Some(Nudged::Phone) => self.follow_phone(view, shift_mm),
-                Some(Nudged::Camera) if trusted => {
-                    self.follow_camera(rig, view, &frame.image, offset, shift_mm)?;
-                    return Ok(Ok(frame));
-                }
-                Some(Nudged::Camera) => {
-                    return Err(RigError::Moved("the camera has moved since the last run"));
-                }
-                None => return Ok(Err(unsure)),
-            }
+        let by_table = what_was_nudged((&self.calibration.scene, &self.calibration.view), (frame, &view))?;
+        match if self.arm_is_witness { self.agreed_with_arm(by_table, &view, offset) } else { by_table } {
+            Some(Nudged::Phone) => Ok(Diagnosis::PhoneNudged(view)),
+            Some(Nudged::Camera) if self.arm_is_witness => Ok(Diagnosis::CameraNudged(view, offset)),
+            Some(Nudged::Camera) => unsure("the camera has moved since the last run"),
+            None => unsure("something was nudged, and it is unclear whether the phone or the camera"),
         }
-        if trusted && !on_course {
-            let away_mm = offset[0].hypot(offset[1]);
-            self.incidents
-                .push(format!("The arm was {away_mm:.1} mm off course, and was steered back by sight"));
-        }
-        let frame = if trusted && on_course { frame } else { self.watch.find_arm(rig)? };
-        if display_moved {
-            self.calibration.save(&rig.config)?;
-        }
-        Ok(Ok(frame))
     }
 
     /// The arm is a second witness: it keeps its place in the frame unless the camera moves, and then it
@@ -166,32 +180,12 @@ impl Alignment {
         candidates.next().filter(|_| candidates.next().is_none())
     }
 
-    fn follow_phone(&mut self, view: DisplayView, shift_mm: f64) {
-        self.incidents.push(format!("The phone was nudged by up to {shift_mm:.1} mm, and was followed"));
-        self.calibration.touch.follow_phone(&self.calibration.view, &view);
-        self.adopt(view);
-    }
-
-    /// The phone and the arm are where they were, so only what the camera sees of them changes.
-    fn follow_camera(
-        &mut self,
-        rig: &Rig,
-        view: DisplayView,
-        frame: &Mat,
-        arm_offset: [f64; 2],
-        shift_mm: f64,
-    ) -> Result<(), RigError> {
-        self.incidents.push(format!("The camera was nudged by up to {shift_mm:.1} mm, and was followed"));
-        self.calibration.scene = without_display(frame, &view)?;
-        self.calibration.carriage = self.calibration.carriage.anchored(arm_offset);
-        self.watch = ArmWatch::new(rig, &self.calibration)?;
-        self.adopt(view);
-        self.calibration.save(&rig.config)
-    }
-
-    fn adopt(&mut self, view: DisplayView) {
+    fn adopt(&mut self, rig: &Rig, view: DisplayView, culprit: &str) -> Result<(), RigError> {
+        let shift_mm = self.shift_mm(&view);
+        self.incidents.push(format!("The {culprit} was nudged by up to {shift_mm:.1} mm, and was followed"));
         self.rectifier = rectifier_for(&view.turned(self.turns));
         self.calibration.view = view;
+        self.calibration.save(&rig.config)
     }
 
     /// How far the corner that moved most seems to have gone.

@@ -107,7 +107,8 @@ pub enum RigError {
 
     #[error(
         "the app does not open from the home screen. Open it on the phone first, or give the label of its \
-         icon as `name` in app.toml"
+         icon as `name` in app.toml. If it was open, the home gesture failed: check the stylus, and `[phone]` \
+         in rig.toml"
     )]
     AppNotOpening,
 }
