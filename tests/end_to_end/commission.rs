@@ -38,7 +38,7 @@ fn check<'a>(examination: &'a Value, topic: &str) -> &'a Value {
 #[test]
 fn a_new_rig_goes_from_nothing_to_a_proven_touch() {
     let (rig_folder, home) = (tempdir().unwrap(), tempdir().unwrap());
-    let (device, home) = (Device::start(rig_folder.path(), &["--app", "none"]), home.path());
+    let (mut device, home) = (Device::start(rig_folder.path(), &["--app", "none"]), home.path());
     let answers = format!("{}\ngrbl\n{}\nios\n", device.address("port"), device.address("camera"));
     assert_eq!(run(home, &["init"], &answers, 0)["machine"]["kind"], "grbl");
     assert!(run(home, &["init"], "", 2).as_str().unwrap().contains("--force"));
@@ -51,6 +51,8 @@ fn a_new_rig_goes_from_nothing_to_a_proven_touch() {
     assert!((places["floor"].as_f64().unwrap() - floor).abs() < 0.02);
     assert!(fs::read_to_string(home.join("rig.toml")).unwrap().contains("# The lowest Z allowed"));
 
+    // Setting the floor marked the note.
+    device.ask("notes");
     let examination = run(home, &["doctor", "--bundle", "bug.zip", "--frame", "view.jpg"], "", 0);
     for topic in ["link", "focus", "arm_in_view", "travel", "stylus_contact"] {
         assert_eq!(check(&examination, topic)["status"], "passed", "{examination:#}");

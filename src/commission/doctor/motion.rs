@@ -14,7 +14,7 @@ const RETURNED_SHARE: f64 = 0.004;
 const SLOW_CAMERA_MS: u128 = 350;
 
 pub fn camera_delay(delay: std::time::Duration) -> Check {
-    Topic::CameraDelay.passed(format!("at most {} ms", delay.as_millis())).warn_if(
+    Topic::CameraDelay.passed(format!("about {} ms", delay.as_millis())).warn_if(
         delay.as_millis() > SLOW_CAMERA_MS,
         "Every step will wait that long. Use a USB camera or a wired network, and close other programs",
     )

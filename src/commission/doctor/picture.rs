@@ -12,9 +12,9 @@ use crate::camera::{Frame, Locks};
 const LEAST_FPS: f64 = 20.0;
 /// Across the display's shorter side. With fewer, small text is a few pixels high.
 const LEAST_DISPLAY_PX: f64 = 300.0;
-/// Shares of an edge's contrast that are crossed within two pixels.
-const SOFT_FOCUS: f64 = 0.6;
-const LOST_FOCUS: f64 = 0.45;
+/// Shares of an edge's contrast that are crossed within two pixels: 0.89 with 0.7 px of blur, 0.66 with 1.8.
+const SOFT_FOCUS: f64 = 0.72;
+const LOST_FOCUS: f64 = 0.5;
 /// In grey levels.
 const LEAST_EDGE_CONTRAST: u8 = 40;
 const CLIPPED_LEVEL: f64 = 252.0;

@@ -83,7 +83,8 @@ fn places_mean_the_same_after_reconnecting_with_or_without_homing() {
         assert!((bench.config().machine.floor.unwrap() - (bench.glass_z - 1.2)).abs() < 0.06);
 
         let mut jog = bench.jog();
-        obey(&mut jog, &["go centre", "z -1"]);
+        // Homing may end above the park height, which going to the centre would keep.
+        obey(&mut jog, &["go park", "go centre", "z -1"]);
         assert!(bench.true_tip().distance(centre) < 0.3, "{machine:?}");
         jog.finish().unwrap();
         bench.assert_unharmed();
