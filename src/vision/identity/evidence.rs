@@ -4,9 +4,9 @@ use calibration::ScreenRect;
 use serde::Serialize;
 
 use super::Fingerprint;
-use super::mark::{Mark, PLAY};
+use super::mark::{Mark, PLAY, ratio};
 use super::pairing::{Side, sides};
-use super::title::{heading, title};
+use super::title::{same_heading, same_title};
 use crate::vision::WidgetClass;
 
 /// Smaller images are icons. A share of the screen's area: about 45 points square.
@@ -36,6 +36,8 @@ pub struct Evidence {
     pub contained: f32,
     /// How many lines of one screen are in columns that the other lacks, as a menu's would be.
     pub foreign_lines: f32,
+    /// How many times more contrast the shared marks have on one screen, as when the other is dimmed.
+    pub fading: f32,
     /// How many lines of the body say the same in the same place, as labels do.
     pub labels: f32,
     /// How many say something else in the same place, as values do.
@@ -44,11 +46,18 @@ pub struct Evidence {
     pub other_buttons: f32,
     /// The share of the screen that has pictures in the same places on both.
     pub pictures: f32,
+    /// The share of the screen that has pictures anywhere, on the one that has least.
+    pub pictured: f32,
+    /// The share of the marks in the top bar that both have.
+    pub top_bar: f32,
 }
 
 impl Evidence {
     /// The order makes no difference.
     pub fn between(a: &Fingerprint, b: &Fingerprint) -> Self {
+        // Ties are broken in favour of the first screen, so which is first must not be the caller's choice.
+        let key = |screen: &Fingerprint| screen.marks.iter().map(|mark| mark.y * mark.weight).sum::<f32>();
+        let (a, b) = if key(a) <= key(b) { (a, b) } else { (b, a) };
         let [one, two] = sides(a, b);
         let (first, second) = (Tally::of(&one, &two), Tally::of(&two, &one));
         Self {
@@ -56,15 +65,18 @@ impl Evidence {
             same_keyboard: a.keyboard.is_some() == b.keyboard.is_some(),
             unchanged: unchanged(a, b),
             same_title: same_title(&one, &two),
-            same_heading: is_found(heading(&one), &one, &two) && is_found(heading(&two), &two, &one),
+            same_heading: same_heading(&one, &two),
             shared: share(first.shared + second.shared, first.in_view + second.in_view),
             aligned: share(first.aligned + second.aligned, first.in_view + second.in_view),
             contained: share(first.aligned, first.in_view).max(share(second.aligned, second.in_view)),
             foreign_lines: first.foreign.max(second.foreign),
+            fading: ratio(first.contrast, second.contrast),
             labels: first.labels.min(second.labels),
             values: first.values.min(second.values),
             other_buttons: first.other_buttons.max(second.other_buttons),
-            pictures: pictures(&one, &two).min(pictures(&two, &one)),
+            pictures: matched_pictures(&one, &two).min(matched_pictures(&two, &one)),
+            pictured: area(pictures(a)).min(area(pictures(b))),
+            top_bar: share(first.shared_top_bar + second.shared_top_bar, first.top_bar + second.top_bar),
         }
     }
 }
@@ -76,14 +88,18 @@ struct Tally {
     shared: f32,
     aligned: f32,
     foreign: f32,
+    /// The mean over the shared marks, and not a weight.
+    contrast: f32,
     labels: f32,
     values: f32,
     other_buttons: f32,
+    top_bar: f32,
+    shared_top_bar: f32,
 }
 
 impl Tally {
     fn of(side: &Side, other: &Side) -> Self {
-        let mut tally = Self::default();
+        let (mut tally, mut contrasts) = (Self::default(), Vec::new());
         for &mark in &side.marks {
             let has_twin = other.marks.iter().any(|twin| side.is_twin(mark, twin));
             if !has_twin && side.loses_from_view(mark, other) {
@@ -94,8 +110,11 @@ impl Tally {
             let is_aligned = other.marks.iter().any(is_counterpart);
             let is_line = mark.is_words() && side.is_in_body(mark);
             let weight_if = |condition: bool| if condition { side.weight(mark) } else { 0.0 };
+            contrasts.extend(has_twin.then_some(mark.contrast));
             tally.in_view += side.weight(mark);
             tally.shared += weight_if(has_twin);
+            tally.top_bar += weight_if(side.is_in_top_bar(mark));
+            tally.shared_top_bar += weight_if(side.is_in_top_bar(mark) && has_twin);
             tally.aligned += weight_if(is_aligned);
             let is_field = is_line && is_aligned && !side.screen.is_on_button(mark);
             tally.labels += weight_if(is_field && has_twin);
@@ -103,7 +122,7 @@ impl Tally {
             tally.other_buttons += weight_if(is_line && !has_twin && side.screen.is_on_button(mark));
             tally.foreign += weight_if(is_line && !is_aligned && !has_twin && !has_column_for(mark, other));
         }
-        tally
+        Self { contrast: share(contrasts.iter().sum(), contrasts.len() as f32), ..tally }
     }
 }
 
@@ -142,41 +161,20 @@ fn unchanged(a: &Fingerprint, b: &Fingerprint) -> f32 {
     })
 }
 
-/// Whether `mark` of `side`, if there is one, is on the other side too or has left its view.
-fn is_found(mark: Option<&Mark>, side: &Side, other: &Side) -> bool {
-    mark.is_none_or(|mark| {
-        side.loses_from_view(mark, other) || other.marks.iter().any(|it| side.is_twin(mark, it))
-    })
+fn pictures(screen: &Fingerprint) -> impl Iterator<Item = ScreenRect> {
+    let images = screen.widgets.iter().filter(|(class, _)| *class == WidgetClass::Image);
+    images.map(|image| image.1).filter(|bounds| bounds.area() >= SMALLEST_PICTURE)
 }
 
-fn same_title(one: &Side, two: &Side) -> bool {
-    let (Some(first), Some(second)) = (title(one), title(two)) else {
-        return title(one).is_none() && title(two).is_none();
-    };
-    let stays = |title: &Mark, side: &Side, other: &Side| {
-        other.marks.iter().any(|it| side.is_level(title, it) && side.is_twin(title, it))
-    };
-    // Without a fixed bar, the first line of a scrolled page is one from further down the other.
-    let came_from_below = |title: &Mark, side: &Side, other: &Side| {
-        let was_there =
-            |it: &&Mark| title.is_level_with(it, side.shift[1]) && (title.left - it.left).abs() <= PLAY;
-        side.shift[1] > PLAY && other.marks.iter().any(was_there)
-    };
-    first.looks_like(second)
-        || (stays(first, one, two) && stays(second, two, one))
-        || came_from_below(first, one, two)
-        || came_from_below(second, two, one)
-}
-
-fn pictures(side: &Side, other: &Side) -> f32 {
-    let of = |screen: &Fingerprint| -> Vec<ScreenRect> {
-        let images = screen.widgets.iter().filter(|(class, _)| *class == WidgetClass::Image);
-        images.map(|image| image.1).filter(|bounds| bounds.area() >= SMALLEST_PICTURE).collect()
-    };
-    let (down, theirs) = (f64::from(side.shift[1] / side.screen.size[1]), of(other.screen));
+fn matched_pictures(side: &Side, other: &Side) -> f32 {
+    let down = f64::from(side.shift[1] / side.screen.size[1]);
     let is_matched = |picture: &ScreenRect| {
         let moved = ScreenRect { top: picture.top + down, bottom: picture.bottom + down, ..*picture };
-        theirs.iter().any(|it| it.overlap(picture).max(it.overlap(&moved)) >= 0.4)
+        pictures(other.screen).any(|it| it.overlap(picture).max(it.overlap(&moved)) >= 0.4)
     };
-    of(side.screen).into_iter().filter(is_matched).map(|picture| picture.area() as f32).sum()
+    area(pictures(side.screen).filter(is_matched))
+}
+
+fn area(pictures: impl Iterator<Item = ScreenRect>) -> f32 {
+    pictures.fold(0.0, |sum, picture| sum + picture.area() as f32)
 }

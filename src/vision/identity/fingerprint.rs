@@ -51,6 +51,7 @@ impl Fingerprint {
                 y: area.y as f32 + area.height as f32 / 2.0,
                 height: height as f32,
                 weight: worth * (contrast / clear).min(1.0).powi(2) as f32,
+                contrast: contrast as f32,
                 signature,
             });
         }

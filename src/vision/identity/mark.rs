@@ -19,6 +19,8 @@ pub struct Mark {
     pub height: f32,
     /// How much it tells: 1 for clear words, little for icons and what is faded or in a picture.
     pub weight: f32,
+    /// In grey levels.
+    pub contrast: f32,
     pub signature: Signature,
 }
 
@@ -60,6 +62,6 @@ impl Mark {
 }
 
 /// The larger over the smaller.
-fn ratio(a: f32, b: f32) -> f32 {
+pub fn ratio(a: f32, b: f32) -> f32 {
     a.max(b) / a.min(b).max(f32::EPSILON)
 }

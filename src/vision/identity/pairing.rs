@@ -25,7 +25,13 @@ pub struct Side<'a> {
 /// that is looked for where the layer's words turn up.
 pub fn sides<'a>(a: &'a Fingerprint, b: &'a Fingerprint) -> [Side<'a>; 2] {
     let floats = a.top_layer.is_some() || b.top_layer.is_some();
-    let [right, down] = common_shift(&a.front(), &b.front(), floats);
+    // Fixed bars would vote for staying.
+    let voters = |screen: &'a Fingerprint| {
+        let mut marks = screen.front();
+        marks.retain(|mark| mark.is_words() && (floats || BODY.contains(&(mark.y / screen.size[1]))));
+        marks
+    };
+    let [right, down] = common_shift(&voters(a), &voters(b), floats);
     let side = |screen: &'a Fingerprint, other: &Fingerprint, shift: [f32; 2]| {
         let [dx, dy] = [0, 1].map(|axis| f64::from(-shift[axis] / screen.size[axis]));
         let moved =
@@ -36,17 +42,15 @@ pub fn sides<'a>(a: &'a Fingerprint, b: &'a Fingerprint) -> [Side<'a>; 2] {
     [side(a, b, [right, down]), side(b, a, [-right, -down])]
 }
 
-/// The move from `a` to `b` on which the most words agree. Only what `floats` can move sideways.
+/// The move from `a` to `b` on which the most marks, and at least two, agree. Only what `floats` can move sideways.
 fn common_shift(a: &[&Mark], b: &[&Mark], floats: bool) -> [f32; 2] {
     let mut moves = Vec::new();
-    for from in a.iter().filter(|mark| mark.is_words()) {
-        let twins = b.iter().filter(|to| (floats || (to.left - from.left).abs() <= PLAY) && to.is_words());
+    for from in a {
+        let twins = b.iter().filter(|to| floats || (to.left - from.left).abs() <= PLAY);
         moves.extend(twins.filter(|to| from.looks_like(to)).map(|to| [to.left - from.left, to.y - from.y]));
     }
     let is_near =
         |a: &[f32; 2], b: &[f32; 2]| (a[0] - b[0]).abs() <= PLAY && (a[1] - b[1]).abs() <= PLAY / 2.0;
-    // Fixed bars vote for staying, so a page needs only two votes to have scrolled.
-    moves.retain(|shift| floats || shift[1].abs() > PLAY);
     let votes = |shift: &[f32; 2]| moves.iter().filter(|other| is_near(shift, other)).count();
     let rank = |shift: &[f32; 2]| (votes(shift), -(shift[0].hypot(shift[1]) as i32));
     moves.iter().copied().max_by_key(rank).filter(|shift| votes(shift) >= 2).unwrap_or_default()
@@ -62,25 +66,26 @@ impl<'a> Side<'a> {
         self.layer.is_some() || BODY.contains(&(mark.y / self.screen.size[1]))
     }
 
-    pub fn weight(&self, mark: &Mark) -> f32 {
-        if self.is_in_body(mark) { mark.weight } else { BAR_WEIGHT * mark.weight }
+    pub fn is_in_top_bar(&self, mark: &Mark) -> bool {
+        mark.y < BODY.start * self.screen.size[1]
     }
 
-    pub fn has_moved(&self) -> bool {
-        self.shift[1].abs() > PLAY
+    /// Pages do, and of layers only those that fill the height, such as drawers.
+    pub fn can_scroll(&self) -> bool {
+        self.layer.is_none_or(|layer| layer.height() > 0.7)
+    }
+
+    pub fn weight(&self, mark: &Mark) -> f32 {
+        if self.is_in_body(mark) { mark.weight } else { BAR_WEIGHT * mark.weight }
     }
 
     /// Whether the move takes `mark` out of what `other` shows, so that its absence there means nothing.
     pub fn loses_from_view(&self, mark: &Mark, other: &Self) -> bool {
         let y = (mark.y + self.shift[1]) / other.screen.size[1];
         let keyboard_top = other.screen.keyboard.map_or(1.0, |keyboard| keyboard.top as f32);
-        let view = match other.layer {
-            // Only a layer that fills the height, such as a drawer, scrolls.
-            Some(layer) if layer.height() > 0.7 => 0.06..0.92,
-            Some(_) => return false,
-            None => BODY.start..BODY.end.min(keyboard_top - 0.02),
-        };
-        self.has_moved() && !view.contains(&y)
+        let view =
+            if other.layer.is_some() { 0.06..0.92 } else { BODY.start..BODY.end.min(keyboard_top - 0.02) };
+        self.shift[1].abs() > PLAY && other.can_scroll() && !view.contains(&y)
     }
 
     /// Whether `mark` and `other` are at one height, before the move or after it.

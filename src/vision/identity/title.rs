@@ -18,10 +18,38 @@ pub fn title<'a>(side: &Side<'a>) -> Option<&'a Mark> {
 }
 
 /// The first large text in the body, which names the page where the title only names the app.
-pub fn heading<'a>(side: &Side<'a>) -> Option<&'a Mark> {
+fn heading<'a>(side: &Side<'a>) -> Option<&'a Mark> {
     let mut words = side.marks.iter().copied().filter(|mark| mark.is_words() && side.is_in_body(mark));
     let mut heights: Vec<_> = words.clone().map(|mark| mark.height).collect();
     heights.sort_by(f32::total_cmp);
     let usual = heights.get(heights.len() / 2)?;
     words.find(|mark| mark.y < HEADING_ZONE * side.screen.size[1] && mark.height >= HEADING_SIZE * usual)
+}
+
+/// Whether the titles agree, or differ only because one page has scrolled.
+pub fn same_title(one: &Side, two: &Side) -> bool {
+    let (Some(first), Some(second)) = (title(one), title(two)) else {
+        return title(one).is_none() && title(two).is_none();
+    };
+    let stays = |title: &Mark, side: &Side, other: &Side| {
+        other.marks.iter().any(|it| side.is_level(title, it) && side.is_twin(title, it))
+    };
+    // Without a fixed bar, the first line of a scrolled page is one from further down the other.
+    let came_from_below = |title: &Mark, side: &Side, other: &Side| {
+        let was_there =
+            |it: &&Mark| title.is_level_with(it, side.shift[1]) && (title.left - it.left).abs() <= PLAY;
+        side.can_scroll() && side.shift[1] > PLAY && other.marks.iter().any(was_there)
+    };
+    first.looks_like(second)
+        || (stays(first, one, two) && stays(second, two, one))
+        || came_from_below(first, one, two)
+        || came_from_below(second, two, one)
+}
+
+/// Whether each side's heading, if it has one, is on the other side too or has left its view.
+pub fn same_heading(one: &Side, two: &Side) -> bool {
+    [(one, two), (two, one)].into_iter().all(|(side, other)| {
+        let has_twin = |mark| other.marks.iter().any(|it| side.is_twin(mark, it));
+        heading(side).is_none_or(|mark| side.loses_from_view(mark, other) || has_twin(mark))
+    })
 }

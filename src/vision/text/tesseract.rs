@@ -12,7 +12,9 @@ use super::{Language, Reading, Recogniser, crop};
 use crate::vision::VisionError;
 use crate::vision::ink::blurred;
 
-const LINE_HEIGHT_PX: i32 = 56;
+const LINE_HEIGHT_PX: i32 = 48;
+/// Cut off the top and the bottom, where the next line of a paragraph would show.
+const TRIM_PX: i32 = 4;
 const BORDER_PX: i32 = 10;
 const DEADLINE: Duration = Duration::from_secs(120);
 const ENGLISH: &str = "eng";
@@ -67,8 +69,9 @@ impl Recogniser for Tesseract {
 fn black_on_white(line: &Mat) -> opencv::Result<Mat> {
     let grey = crop::to_height(&crop::grey(line)?, LINE_HEIGHT_PX)?;
     let [mut sharp, mut stretched, mut page] = <[Mat; 3]>::default();
-    core::add_weighted_def(&grey, 2.0, &blurred(&grey, 3.0)?, -1.0, 0.0, &mut sharp)?;
-    core::normalize(&sharp, &mut stretched, 0.0, 255.0, core::NORM_MINMAX, -1, &core::no_array())?;
+    core::add_weighted_def(&grey, 2.0, &blurred(&grey, 2.5)?, -1.0, 0.0, &mut sharp)?;
+    let trimmed = sharp.roi(Rect::new(0, TRIM_PX, sharp.cols(), sharp.rows() - 2 * TRIM_PX))?;
+    core::normalize(&trimmed, &mut stretched, 0.0, 255.0, core::NORM_MINMAX, -1, &core::no_array())?;
     let mut background = edge_level(&stretched)?;
     if background < core::mean_def(&stretched)?[0] {
         core::bitwise_not_def(&stretched.clone(), &mut stretched)?;
@@ -90,8 +93,8 @@ fn black_on_white(line: &Mat) -> opencv::Result<Mat> {
 
 /// The mean of the margins above and below the letters.
 fn edge_level(line: &Mat) -> opencv::Result<f64> {
-    let band = |y| Ok::<_, opencv::Error>(core::mean_def(&line.roi(Rect::new(0, y, line.cols(), 5))?)?[0]);
-    Ok((band(2)? + band(line.rows() - 7)?) / 2.0)
+    let band = |y| Ok::<_, opencv::Error>(core::mean_def(&line.roi(Rect::new(0, y, line.cols(), 3))?)?[0]);
+    Ok((band(0)? + band(line.rows() - 3)?) / 2.0)
 }
 
 /// What Tesseract prints when run with `arguments`.
