@@ -17,6 +17,8 @@ const LIST_FRAME: f32 = 0.2;
 /// The share of the screen that pictures cover in a rich template, and in a gallery.
 const TEMPLATE_PICTURES: f32 = 0.04;
 const GALLERY_PICTURES: f32 = 0.35;
+/// The share of its top bar that a gallery keeps. Pictures slide under it and leave marks there.
+const GALLERY_BAR: f32 = 0.7;
 
 /// The share of marks that each reason needs.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -88,7 +90,7 @@ fn unchanged(evidence: &Evidence) -> Option<f32> {
 /// Other pictures under the same bar.
 fn same_gallery(evidence: &Evidence) -> Option<f32> {
     (evidence.pictured >= GALLERY_PICTURES && has_one_name(evidence))
-        .then(|| grade(evidence.top_bar, UNCHANGED))
+        .then(|| grade(evidence.top_bar, GALLERY_BAR))
 }
 
 /// Two bare pages with one title, one heading and the same buttons.

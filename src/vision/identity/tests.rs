@@ -68,6 +68,21 @@ fn a_dialog_a_menu_and_a_keyboard_each_make_another_screen() {
 }
 
 #[test]
+fn a_layer_that_the_detector_misses_is_still_told_from_the_page_and_matched_with_itself() {
+    let detected = settings().layer(Rect::new(220, 150, 200, 180), &["Copy link", "Rename", "Delete"]);
+    let mut missed = detected.clone();
+    missed.layout.top_layer = None;
+    assert!(!same(&settings(), &missed));
+    assert!(same(&detected, &missed));
+}
+
+#[test]
+fn a_list_with_other_entries_is_the_same() {
+    let folder = |rows: &[&str]| Sketch::page("Files").rows(rows, 24, 160).rows(&["Open"; 7], 360, 160);
+    assert!(same(&folder(&SETTINGS), &folder(&SOUNDS)));
+}
+
+#[test]
 fn a_menu_is_itself_wherever_it_opens() {
     let menu = |page: Sketch, y, rows: &[&str]| page.layer(Rect::new(220, y, 200, 180), rows);
     let (edit, other_page) = (["Copy", "Rename", "Delete"], Sketch::page("Sounds").rows(&SOUNDS, 24, 160));

@@ -3,6 +3,8 @@
 use super::mark::{Mark, PLAY};
 use super::pairing::Side;
 
+/// A line above this share of the height is sliding under the status bar.
+const CUT_OFF: f32 = 0.055;
 /// A heading lies in this share of the height from the top,
 const HEADING_ZONE: f32 = 0.3;
 /// and is this much taller than most text on its screen.
@@ -10,7 +12,8 @@ const HEADING_SIZE: f32 = 1.35;
 
 /// In the first row that has words: those in the middle, or else the widest.
 pub fn title<'a>(side: &Side<'a>) -> Option<&'a Mark> {
-    let words = side.marks.iter().copied().filter(|mark| mark.is_words());
+    let is_whole = |mark: &Mark| mark.y > CUT_OFF * side.screen.size[1];
+    let words = side.marks.iter().copied().filter(|mark| mark.is_words() && is_whole(mark));
     let top = words.clone().next()?.y;
     let row = words.take_while(|mark| mark.y - top <= 2.0 * PLAY);
     let centred = row.clone().find(|mark| (mark.x() - side.screen.size[0] / 2.0).abs() <= 3.0 * PLAY);
