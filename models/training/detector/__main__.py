@@ -22,7 +22,7 @@ def arguments() -> argparse.Namespace:
     add("folders", nargs="+", type=weighted_folder, metavar="FOLDER[=SHARE]", help="share of the draws")
     add("--out", type=Path, required=True, help="takes the ONNX files, and a checkpoint to resume from")
     add("--minutes", type=float, default=90, help="how long to train, or to go on")
-    add("--start-from", type=Path, metavar="CHECKPOINT", help="fine-tune these weights")
+    add("--start-from", type=Path, metavar="WEIGHTS", help="fine-tune these, such as ../widgets.pt")
     add("--hold-out", nargs="+", default=[], metavar="PART", help="leave out images with this in their name")
     add("--batch", type=int, default=8)
     add("--learning-rate", type=float, help="default: 2e-3, or 5e-4 when fine-tuning")
@@ -38,12 +38,12 @@ def main() -> None:
     checkpoint = options.out / "checkpoint.pt"
     model = Heads(pretrained=not (options.start_from or checkpoint.exists()))
     if options.start_from:
-        model.load_state_dict(torch.load(options.start_from, "cpu")["average"])
+        model.load_state_dict(torch.load(options.start_from, "cpu"))
     rate = options.learning_rate or (5e-4 if options.start_from else 2e-3)
     plan = Plan(dict(options.folders), options.hold_out, checkpoint, options.minutes, options.batch, rate)
     Trainer(plan, model).run()
     export(checkpoint, options.out)
-    print(f"wrote widgets.onnx and widget-voters.onnx in {options.out}")
+    print(f"wrote widgets.onnx, widget-voters.onnx and widgets.pt in {options.out}")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Writes a checkpoint as the two ONNX files that models/widgets.md describes."""
+"""Writes a checkpoint as the two ONNX files that models/widgets.md describes, and as weights to fine-tune."""
 
 import io
 from pathlib import Path
@@ -42,6 +42,8 @@ class DecodedVoters(nn.Module):
 def export(checkpoint: Path, folder: Path) -> None:
     model = Heads(pretrained=False)
     model.load_state_dict(torch.load(checkpoint, "cpu")["average"])
+    halved = {name: t.half() if t.ndim == 4 else t for name, t in model.state_dict().items()}
+    torch.save(halved, folder / "widgets.pt")
     image = torch.zeros(1, HEIGHT, WIDTH, 3, dtype=torch.uint8)
     outputs = ["widgets", "containers", "states", "zones", "lines", "features"]
     write(DecodedDetector(model.detector), image, "bgr", [1, 2], outputs, folder / "widgets.onnx")

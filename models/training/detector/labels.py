@@ -1,6 +1,7 @@
 """Reads a labelled folder: images and a `labels.jsonl`, described in models/training/README.md."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -50,9 +51,10 @@ class Screen:
 
 
 def read_folder(folder: Path, hold_out: list[str]) -> list[Screen]:
-    """A last line without its newline is still being written, and is left for the next reading."""
-    text = (folder / "labels.jsonl").read_text("utf-8")
-    records = [json.loads(line) for line in text.split("\n")[:-1] if line.strip()]
+    *lines, last = (folder / "labels.jsonl").read_text("utf-8").split("\n")
+    records = [json.loads(line) for line in lines if line.strip()]
+    with suppress(json.JSONDecodeError):  # a last line without its newline may still be being written
+        records.append(json.loads(last))
     return [
         Screen(
             folder / record["image"],

@@ -12,6 +12,8 @@ from .network import Maps, boxes_from_distances, cell_centres
 from .samples import Sample
 
 CELLS_PER_LABEL = 9
+# Where sliders are not labelled they are still rare. At zero, underlined fields pass for sliders.
+UNLABELLED_SLIDER_WEIGHT = 0.25
 
 
 class Matches(NamedTuple):
@@ -69,7 +71,7 @@ def match(logits: Tensor, boxes: Tensor, labelled: list[Tensor], centres: Tensor
 
 
 def detection_loss(logits: Tensor, boxes: Tensor, matches: Matches, known: Tensor) -> Tensor:
-    """Quality focal loss, where `known`, and the error of the matched boxes."""
+    """Quality focal loss, weighted by `known`, and the error of the matched boxes."""
     found, truth = boxes[matches.images, matches.cells], matches.labels[:, :4]
     quality = torch.zeros_like(logits)
     fit = overlap(found.detach(), truth)
@@ -96,14 +98,16 @@ def losses(maps: Maps, samples: list[Sample]) -> dict[str, Tensor]:
     """The weighted terms, to be summed. What a screen's labels leave out costs nothing."""
     device, centres = maps.classes.device, cell_centres(maps.features)
     complete = torch.tensor([s.complete for s in samples], device=device)[:, None, None]
-    always_labelled = torch.tensor([name != "slider" for name in CLASSES], device=device)
 
     boxes = boxes_from_distances(maps.boxes, centres)
     widgets = match(maps.classes, boxes, layer_of(samples, WIDGET, device), centres)
+    known = torch.ones_like(maps.classes)
+    known[..., CLASSES.index("slider")] = torch.where(complete[..., 0], 1.0, UNLABELLED_SLIDER_WEIGHT)
+    known[widgets.images, widgets.cells] = 1.0
     outlines = boxes_from_distances(maps.container_boxes, centres)
     containers = match(maps.containers, outlines, layer_of(samples, CONTAINER, device), centres)
     return {
-        "widgets": detection_loss(maps.classes, boxes, widgets, complete | always_labelled),
+        "widgets": detection_loss(maps.classes, boxes, widgets, known),
         "states": 0.12 * state_loss(maps.states, widgets),
         "containers": 0.25 * detection_loss(maps.containers, outlines, containers, complete),
         "zones": 2.0 * map_loss(maps.zones, [(s.zones, s.zone_weights) for s in samples]),

@@ -3,8 +3,12 @@
 use calibration::ScreenRect;
 use opencv::core::Size;
 
+use super::sightings::share_inside;
+
 /// Boxes that overlap more than this show the same object.
 const SAME_OBJECT: f64 = 0.4;
+/// So do boxes of one class, if this share of one lies in the other.
+const NESTED: f64 = 0.7;
 /// Boxes that overlap the best one more than this help to place it.
 const SAME_PLACE: f64 = 0.6;
 /// Bounds the work on a picture that is no screen.
@@ -51,12 +55,18 @@ fn clusters(mut candidates: Vec<Detection>) -> Vec<Vec<Detection>> {
     candidates.truncate(MAX_CANDIDATES);
     let mut clusters: Vec<Vec<Detection>> = Vec::new();
     for candidate in candidates {
-        match clusters.iter_mut().find(|cluster| cluster[0].bounds.overlap(&candidate.bounds) > SAME_OBJECT) {
+        match clusters.iter_mut().find(|cluster| same_object(&cluster[0], &candidate)) {
             Some(cluster) => cluster.push(candidate),
             None => clusters.push(vec![candidate]),
         }
     }
     clusters
+}
+
+/// The second test joins a line with its paragraph, and a part of a picture with the whole.
+fn same_object(a: &Detection, b: &Detection) -> bool {
+    let nested = || share_inside(&a.bounds, &b.bounds).max(share_inside(&b.bounds, &a.bounds)) > NESTED;
+    a.bounds.overlap(&b.bounds) > SAME_OBJECT || (a.class == b.class && nested())
 }
 
 fn mean_bounds(cluster: &[Detection]) -> ScreenRect {

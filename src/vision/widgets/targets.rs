@@ -10,6 +10,9 @@ use super::{Target, TargetKind, Widget};
 pub(super) const SHORT_SIDE_PT: f64 = 390.0;
 /// An icon or a text that looks this tappable stays a target of its own inside a row or card.
 const STANDS_OUT: f32 = 0.5;
+/// An icon that ends a row is mostly a button unless it is a chevron; one that starts it seldom is.
+const NO_CHEVRON: f32 = 0.15;
+const NO_ORNAMENT: f32 = 0.75;
 /// How tappable text looks when nothing is known of it, and when it is blue.
 const UNKNOWN_TEXT: f32 = 0.3;
 const BLUE_TEXT: f32 = 0.65;
@@ -38,8 +41,10 @@ pub(super) fn targets(seen: &Sightings, aspect: f64) -> Vec<Target> {
 /// The widgets, less what is part of another, plus the lines of text that no widget accounts for.
 fn pieces(seen: &Sightings) -> Vec<Sighting> {
     let swallows = |outer: &Widget, inner: &Widget| {
-        let is_whole = outer.class == TextButton || (inner.score < SURE && outer.class != Image);
-        is_whole && outer.score > inner.score && share_inside(&inner.bounds, &outer.bounds) > 0.7
+        let share = share_inside(&inner.bounds, &outer.bounds);
+        let is_echo = inner.score < SURE && outer.class != Image && share > 0.4;
+        let is_caption = outer.class == TextButton && outer.score >= SURE && share > 0.7;
+        outer.score > inner.score && (is_echo || is_caption)
     };
     let widgets = || seen.widgets.iter().map(|piece| &piece.widget);
     let whole = seen.widgets.iter().filter(|piece| !widgets().any(|outer| swallows(outer, &piece.widget)));
@@ -82,7 +87,12 @@ fn innermost(containers: &[Container]) -> Vec<&Container> {
 fn contained(container: &Container, inside: Vec<Sighting>) -> Vec<Target> {
     let is_whole_row = |only: &Sighting| container.kind == TargetKind::Row && only.widget.class == Text;
     let lone_text = matches!(&inside[..], [only] if is_whole_row(only));
-    let (own, content): (Vec<_>, Vec<_>) = inside.iter().partition(|piece| stands_out(piece) && !lone_text);
+    let is_own = |piece: &&Sighting| match piece.widget.class {
+        IconButton if centre(piece).x > container.bounds.centre().x => piece.tappable > NO_CHEVRON,
+        IconButton if container.kind == TargetKind::Row => piece.tappable > NO_ORNAMENT,
+        _ => stands_out(piece) && !lone_text,
+    };
+    let (own, content): (Vec<_>, Vec<_>) = inside.iter().partition(is_own);
     let mut targets: Vec<_> = own.iter().map(|piece| control(piece)).collect();
     let is_input = |piece: &&Sighting| {
         piece.widget.class.is_toggle() || matches!(piece.widget.class, TextField | Slider)
