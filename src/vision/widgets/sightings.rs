@@ -10,6 +10,9 @@ use super::{Layout, TargetKind, Widget};
 /// A sighting under this score is no widget, but may still be worth a touch.
 pub(super) const SURE: f32 = 0.4;
 
+/// On an upright phone, this much is status bar even if it was not recognised.
+const LEAST_STATUS_BAR: ScreenRect = ScreenRect::new(0.0, 0.0, 1.0, 0.028);
+
 /// A possible widget.
 #[derive(Clone, Debug)]
 pub(super) struct Sighting {
@@ -41,6 +44,7 @@ pub(super) struct Sightings {
 impl Sightings {
     /// `aspect` is the screen's width over its height.
     pub fn into_layout(mut self, aspect: f64) -> Layout {
+        self.system_bars.extend((0.4..0.6).contains(&aspect).then_some(LEAST_STATUS_BAR));
         self.drop_unreachable();
         self.widgets.sort_by(|a, b| reading_order(&a.widget.bounds, &b.widget.bounds));
         self.text_lines.sort_by(reading_order);
