@@ -5,6 +5,8 @@ pub mod display;
 pub mod find_screen;
 mod hand;
 pub mod lens;
+pub mod machines;
+pub mod nudges;
 pub mod same_screen;
 pub mod sight_speed;
 mod support;

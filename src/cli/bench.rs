@@ -4,6 +4,8 @@ mod calibration;
 mod display;
 mod find_screen;
 mod lens;
+mod machines;
+mod nudges;
 mod same_screen;
 mod sight_speed;
 mod text;
@@ -28,6 +30,8 @@ enum Benchmark {
     Display(display::Args),
     FindScreen(find_screen::Args),
     Lens(lens::Args),
+    Machines(machines::Args),
+    Nudges(nudges::Args),
     Transcripts(transcripts::Args),
     SameScreen(same_screen::Args),
     SightSpeed(sight_speed::Args),
@@ -44,6 +48,8 @@ pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
         Benchmark::Display(args) => display::run(args, output),
         Benchmark::FindScreen(args) => find_screen::run(args, output),
         Benchmark::Lens(args) => lens::run(args, output),
+        Benchmark::Machines(args) => machines::run(args, output),
+        Benchmark::Nudges(args) => nudges::run(args, output),
         Benchmark::Transcripts(args) => transcripts::run(args, output),
         Benchmark::SameScreen(args) => same_screen::run(args, output),
         Benchmark::SightSpeed(args) => sight_speed::run(args, output),

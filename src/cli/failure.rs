@@ -5,6 +5,7 @@ use std::error::Error;
 use taprig::commission::CommissionError;
 use taprig::rig::RigError;
 use taprig::simulated::StationError;
+use taprig::simulated::live::LiveError;
 use virtual_rig::phone::PhoneError;
 
 /// How a command ended. The numbers are its exit code.
@@ -79,6 +80,16 @@ impl From<StationError> for Failure {
         match error {
             StationError::Phone(error) => error.into(),
             _ => Self::rig(error),
+        }
+    }
+}
+
+impl From<LiveError> for Failure {
+    fn from(error: LiveError) -> Self {
+        match error {
+            LiveError::Phone(error) => error.into(),
+            LiveError::Terminal(_) | LiveError::Encode(_) => Self::rig(error),
+            _ => Self::input(error),
         }
     }
 }

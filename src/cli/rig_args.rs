@@ -97,7 +97,7 @@ impl Chosen {
     }
 }
 
-fn machine_parser() -> impl TypedValueParser<Value = Machine> {
+pub fn machine_parser() -> impl TypedValueParser<Value = Machine> {
     PossibleValuesParser::new(Machine::NAMES.iter().map(|entry| entry.0))
         .try_map(|name| name.parse::<Machine>())
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use taprig::simulated::live::{LiveError, LiveRig};
+use taprig::simulated::live::LiveRig;
 use virtual_rig::AppSource;
 
 use super::rig_args::VirtualArgs;
@@ -40,7 +40,7 @@ pub struct Args {
 
 pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
     let spec = args.parts.spec(args.app, args.seed);
-    let mut rig = LiveRig::start(spec, &args.out, args.port).map_err(failure)?;
+    let mut rig = LiveRig::start(spec, &args.out, args.port)?;
     let addresses = rig.addresses();
     let (path, port) = (addresses.rig.display(), addresses.port.display());
     output.result(
@@ -52,14 +52,6 @@ pub fn run(args: Args, output: &Output) -> Result<Exit, Failure> {
         ),
     );
     rig.remote().follow_standard_input(|error| eprintln!("error: {error}"));
-    rig.run(|truth| output.result(truth, serde_json::json!(truth))).map_err(failure)?;
+    rig.run(|truth| output.result(truth, serde_json::json!(truth)))?;
     Ok(Exit::Passed)
-}
-
-fn failure(error: LiveError) -> Failure {
-    match error {
-        LiveError::Phone(error) => error.into(),
-        LiveError::Terminal(_) | LiveError::Encode(_) => Failure::rig(error),
-        _ => Failure::input(error),
-    }
 }

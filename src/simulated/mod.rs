@@ -19,6 +19,7 @@ use virtual_rig::{RigSpec, VirtualRig};
 
 use crate::camera::Camera;
 use camera::SimulatedCamera;
+pub(crate) use station::APP_OPENING;
 pub use station::{Score, Station, StationError, TapError};
 
 /// How the product's own computing is charged to rig time.

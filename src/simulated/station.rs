@@ -22,7 +22,7 @@ use crate::vision::Eyes;
 const SCORING_TAPS: usize = 40;
 const SCORING_MARGIN: f64 = 0.04;
 /// How long the person waits for the app to open before starting the run.
-const APP_OPENING: Duration = Duration::from_secs(3);
+pub(crate) const APP_OPENING: Duration = Duration::from_secs(3);
 
 /// A virtual rig that could not be set up.
 #[derive(Debug, thiserror::Error)]

@@ -1,6 +1,7 @@
 //! Gestures as the virtual phone understands them, and staying calibrated while it is disturbed.
 
 use calibration::{ScreenPoint, ScreenRect};
+use taprig::bench::nudges;
 use taprig::operate::System;
 use taprig::phone::{Action, Outcome, Phone};
 use taprig::rig::RigError;
@@ -119,6 +120,13 @@ fn nudges_and_lost_steps_are_told_apart_and_corrected() {
             );
         }
         assert!(!station.truth().glass_damaged);
+    }
+}
+
+#[test]
+fn a_nudge_in_the_middle_of_a_run_costs_at_most_one_touch() {
+    for trial in nudges::trials(&RigSpec::reference(AppSource::None, 1)).unwrap() {
+        assert!(trial.passed() && trial.errors_mm.len() == 6, "{trial:?}");
     }
 }
 
