@@ -122,6 +122,14 @@ install_google_chrome() {
     rm "$TARGET_DIR/$package"
 }
 
+# Sets CARGO_FLAGS for every build. The opencv crate takes OpenCV 5 where pkg-config knows both.
+choose_cargo_flags() {
+    CARGO_FLAGS=(--locked)
+    if pkg-config --exists opencv5; then
+        CARGO_FLAGS+=(--features calibration/opencv5)
+    fi
+}
+
 # Everything that building and running taprig needs, and any further apt packages that are named.
 set_up_machine() {
     has apt-get || fail "this script knows Debian and Ubuntu. Elsewhere, install Rust $RUST_VERSION, Chromium" \
@@ -129,4 +137,5 @@ set_up_machine() {
     install_packages "${BUILD_PACKAGES[@]}" "${RUN_PACKAGES[@]}" "$@"
     install_browser
     install_rust
+    choose_cargo_flags
 }

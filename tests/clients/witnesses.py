@@ -1,7 +1,6 @@
 """Drives the emulated Dobot and SO-101 with clients that other people wrote for the real machines.
 
-    pip install pydobot==1.3.2 ftservo-python-sdk==2.0.1
-    python tests/clients/witnesses.py target/debug/taprig
+    scripts/test witnesses    # installs them, and runs: witnesses.py target/debug/taprig
 
 Each client talks to `taprig virtual-rig` over its pseudo-terminal. A failed check exits with an error.
 """
