@@ -1,8 +1,10 @@
 //! Explores an app by sight: builds the graph of its screens, walks to the untried control that
 //! promises most for the distance, and skips screens that are isomorphic to known ones.
 
+mod control;
 mod explorer;
 mod model;
+mod moves;
 mod planner;
 mod prospects;
 mod recovery;

@@ -1,7 +1,8 @@
 //! The graph of screens, and the explorer's place in it.
 
+use super::control::{Control, Effect, Kind};
 use super::safety::objection;
-use super::screen::{Control, Effect, Kind, SCROLL, Screen};
+use super::screen::{SCROLL, Screen};
 use super::sight::Sight;
 use super::words::{normalised, same_label};
 use crate::config::AppConfig;
@@ -155,11 +156,17 @@ impl Model {
     }
 
     fn recognise(&mut self, sight: &Sight, approach: Approach) -> (ScreenId, bool) {
-        let matched = self
-            .index
-            .nearest(&sight.fingerprint)
-            .filter(|found| found.1.same)
-            .map(|found| ScreenId(found.0));
+        let matched = match (approach, self.trail.last()) {
+            // All empty screens look alike, so one is known only by the way to it.
+            (Approach::Control(index), Some(&from)) if sight.is_blank => {
+                self.screen(from).controls[index].effect.and_then(Effect::screen)
+            }
+            _ => self
+                .index
+                .nearest(&sight.fingerprint)
+                .filter(|found| found.1.same)
+                .map(|found| ScreenId(found.0)),
+        };
         let is_overlay = sight.top_layer.is_some() || sight.keyboard;
         let here = self.trail.last().copied().filter(|&here| match approach {
             Approach::Control(_) | Approach::Other => false,

@@ -5,9 +5,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use petgraph::algo::{astar, dijkstra};
 use petgraph::graph::{DiGraph, NodeIndex};
 
+use super::control::Kind;
 use super::model::Model;
 use super::prospects::Prospects;
-use super::screen::{Kind, Screen};
+use super::screen::Screen;
 use crate::run::ScreenId;
 
 /// Seeds break ties by up to this share.

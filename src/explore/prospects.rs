@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::control::{Control, Effect, Kind, MOST_FAILURES};
 use super::model::Model;
 use super::planner::Choice;
-use super::screen::{Control, Effect, Kind, MOST_FAILURES, Screen};
+use super::screen::Screen;
 use crate::run::ScreenId;
 
 /// The share of touches that reveal something, before any is tried: on a page, and in a dialog.
@@ -119,13 +120,13 @@ fn learnt_yield(tried: &[&Control], prior: f64) -> f64 {
 /// What is left of a row's promise after the `rows` like it were tried. `None` if they keep opening the
 /// same screen, as products do and a menu's entries do not.
 fn repetition_share(rows: &[&Control]) -> Option<f64> {
-    let opened = |row: &&Control| if let Some(Effect::Opens(to)) = row.effect { Some(to) } else { None };
-    let mut screens: Vec<ScreenId> = rows.iter().filter_map(opened).collect();
+    let mut screens: Vec<ScreenId> = rows.iter().filter_map(|row| row.effect?.screen()).collect();
     let (touches, fresh) = (screens.len(), rows.iter().filter(|row| row.news >= 1.0).count());
     screens.sort();
     screens.dedup();
     let repeats = touches - screens.len();
-    let old_news = (touches + 1).saturating_sub(2 * fresh + usize::from(fresh == 0));
+    // Each row that opened a new screen excuses one that did not.
+    let old_news = (touches + usize::from(fresh > 0)).saturating_sub(2 * fresh);
     (repeats < MOST_REPEATS || repeats < screens.len()).then(|| OLD_NEWS_SHARE.powi(old_news as i32))
 }
 

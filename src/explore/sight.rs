@@ -3,7 +3,7 @@
 use calibration::ScreenRect;
 
 use super::words::normalised;
-use crate::phone::{Observation, Phone};
+use crate::phone::{Observation, Phone, Stillness};
 use crate::rig::RigError;
 use crate::vision::{Fingerprint, Target, TargetKind, TextLine};
 
@@ -20,7 +20,7 @@ pub struct Labelled {
     pub target: Target,
     /// Normalised, and empty for an icon.
     pub label: String,
-    /// Its first line, as it was read.
+    /// Its first line of words, as it was read.
     pub caption: String,
 }
 
@@ -32,6 +32,7 @@ pub struct Sight {
     /// The dialog, sheet, menu or drawer that is open.
     pub top_layer: Option<ScreenRect>,
     pub keyboard: bool,
+    pub is_blank: bool,
 }
 
 impl Sight {
@@ -42,7 +43,7 @@ impl Sight {
         let lines = phone.read(seen, layout.top_layer.unwrap_or(above_keys))?;
         let labelled = |target: &Target| Labelled {
             label: text_within(&lines, target.bounds),
-            caption: lines_within(&lines, target.bounds).next().unwrap_or_default().into(),
+            caption: caption(&lines, target.bounds),
             target: target.clone(),
         };
         let targets = layout.targets.iter().filter(|it| it.kind != TargetKind::Key).map(labelled).collect();
@@ -53,6 +54,7 @@ impl Sight {
             lines,
             top_layer: layout.top_layer,
             keyboard: layout.keyboard.is_some(),
+            is_blank: seen.stillness == Stillness::Blank,
         })
     }
 
@@ -63,6 +65,11 @@ impl Sight {
         let buttons = self.targets.iter().filter(|it| it.target.likelihood >= 0.5).count();
         (asks || buttons <= MOST_DIALOG_BUTTONS).then(|| text_within(&self.lines, layer))
     }
+}
+
+fn caption(lines: &[TextLine], bounds: ScreenRect) -> String {
+    let mut worded = lines_within(lines, bounds).filter(|text| text.chars().any(char::is_alphabetic));
+    worded.next().or_else(|| lines_within(lines, bounds).next()).unwrap_or_default().into()
 }
 
 fn text_within(lines: &[TextLine], bounds: ScreenRect) -> String {
