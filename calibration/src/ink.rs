@@ -18,7 +18,11 @@ const PAPER_WINDOW: f64 = 0.05;
 /// The bezel bleeds this far into the picture, as a share of its width.
 const RIM: f64 = 0.04;
 /// A mark is between these shares of the display's shorter side across.
-const MARK_SIZE: [f64; 2] = [0.005, 0.09];
+const MARK_SIZE: std::ops::Range<f64> = 0.005..0.09;
+/// A blank page may have this many dots of up to this size in its middle. More, or larger, are content.
+const MOST_STRAYS: usize = 8;
+const STRAY_SIZE: f64 = 0.03;
+const MIDDLE: ScreenRect = ScreenRect::new(0.1, 0.25, 0.9, 0.75);
 
 /// How strongly each pixel of a picture stands out from the paper around it.
 pub struct Ink {
@@ -40,51 +44,77 @@ impl Ink {
         Ok(Self { contrast })
     }
 
-    /// The tallest band, from side to side, with nothing drawn in it.
+    /// The dots in the middle of the page if they are few, as setting the floor or a test of the stylus leaves.
+    pub fn stray_dots(&self) -> Result<Vec<ScreenPoint>> {
+        let blots = self.blots(&self.contrast)?;
+        let is_stray = |blot: &&Blot| blot.size <= STRAY_SIZE && MIDDLE.contains(blot.centre);
+        let strays: Vec<_> = blots.iter().filter(is_stray).map(|blot| blot.centre).collect();
+        Ok(if strays.len() <= MOST_STRAYS { strays } else { Vec::new() })
+    }
+
+    /// The tallest band, from side to side, with nothing but [stray dots](Self::stray_dots) in it.
     pub fn blank_band(&self) -> Result<ScreenRect> {
-        let ink = Grey::of(&self.contrast)?;
-        let rim = (ink.width as f64 * RIM) as usize;
-        let is_inked = |y: usize| ink.row(y)[rim..ink.width - rim].iter().filter(|&&it| it > 0).count() > 2;
+        let (ink, strays) = (Grey::of(&self.contrast)?, self.stray_dots()?);
+        let (rim, height) = ((ink.width as f64 * RIM) as usize, ink.height as f64);
+        let reach = STRAY_SIZE * ink.width.min(ink.height) as f64;
+        let is_inked = |y: usize| {
+            let is_stray = |x: usize| {
+                strays
+                    .iter()
+                    .any(|dot| (dot.x * ink.width as f64 - x as f64).hypot(dot.y * height - y as f64) < reach)
+            };
+            (rim..ink.width - rim).filter(|&x| ink.row(y)[x] > 0 && !is_stray(x)).count() > 2
+        };
         let mut bounds = vec![0];
         bounds.extend((0..ink.height).filter(|&y| is_inked(y)));
         bounds.push(ink.height);
         let band = bounds.windows(2).max_by_key(|pair| pair[1] - pair[0]).unwrap_or(&[0, 0]);
-        Ok(ScreenRect::new(0.0, band[0] as f64 / ink.height as f64, 1.0, band[1] as f64 / ink.height as f64))
+        Ok(ScreenRect::new(0.0, band[0] as f64 / height, 1.0, band[1] as f64 / height))
     }
 
     /// The centres of the dots inside `area` that are not in `earlier`.
     pub fn marks_since(&self, earlier: &Self, area: ScreenRect) -> Result<Vec<ScreenPoint>> {
+        let blots = self.blots(&morphed(&earlier.contrast, imgproc::MORPH_DILATE, 3)?)?;
+        let is_mark =
+            |blot: &&Blot| MARK_SIZE.contains(&blot.size) && !blot.is_old && area.contains(blot.centre);
+        Ok(blots.iter().filter(is_mark).map(|blot| blot.centre).collect())
+    }
+
+    /// Each patch of ink, and whether it is in `old` too.
+    fn blots(&self, old: &Mat) -> Result<Vec<Blot>> {
         let mut labels = Mat::default();
-        let count = imgproc::connected_components_def(&self.contrast, &mut labels)?;
-        let mut blots = vec![Blot::default(); count as usize];
-        let old = morphed(&earlier.contrast, imgproc::MORPH_DILATE, 3)?;
+        let mut sums =
+            vec![Sums::default(); imgproc::connected_components_def(&self.contrast, &mut labels)? as usize];
         let (ink, old) = (Grey::of(&self.contrast)?, old.data_bytes()?);
         for (index, &label) in labels.data_typed::<i32>()?.iter().enumerate().filter(|it| *it.1 > 0) {
-            blots[label as usize].add(
+            sums[label as usize].add(
                 [index % ink.width, index / ink.width],
                 ink.levels[index],
                 old[index] > 0,
             );
         }
-        let size = [ink.width as f64, ink.height as f64];
-        let is_dot = |blot: &&Blot| {
-            (MARK_SIZE[0]..MARK_SIZE[1]).contains(&(f64::from(blot.pixels).sqrt() / size[0].min(size[1])))
-        };
-        let fresh = blots.iter().filter(is_dot).filter(|blot| blot.old_pixels * 3 < blot.pixels);
-        Ok(fresh.map(|blot| blot.centre(size)).filter(|&at| area.contains(at)).collect())
+        Ok(sums[1..].iter().map(|sums| sums.blot([ink.width as f64, ink.height as f64])).collect())
     }
 }
 
 /// One connected patch of ink.
-#[derive(Clone, Default)]
 struct Blot {
+    centre: ScreenPoint,
+    /// The side of a square of its area, as a share of the display's shorter side.
+    size: f64,
+    is_old: bool,
+}
+
+/// The running sums over a blot's pixels.
+#[derive(Clone, Default)]
+struct Sums {
     pixels: u32,
     old_pixels: u32,
     weight: f64,
     moments: [f64; 2],
 }
 
-impl Blot {
+impl Sums {
     fn add(&mut self, [x, y]: [usize; 2], contrast: u8, is_old: bool) {
         let weight = f64::from(contrast);
         self.pixels += 1;
@@ -94,8 +124,15 @@ impl Blot {
         self.moments[1] += weight * (y as f64 + 0.5);
     }
 
-    fn centre(&self, size: [f64; 2]) -> ScreenPoint {
-        ScreenPoint::new(self.moments[0] / self.weight / size[0], self.moments[1] / self.weight / size[1])
+    fn blot(&self, [width, height]: [f64; 2]) -> Blot {
+        Blot {
+            centre: ScreenPoint::new(
+                self.moments[0] / self.weight / width,
+                self.moments[1] / self.weight / height,
+            ),
+            size: f64::from(self.pixels).sqrt() / width.min(height),
+            is_old: self.old_pixels * 3 >= self.pixels,
+        }
     }
 }
 
@@ -141,8 +178,9 @@ mod tests {
     }
 
     #[test]
-    fn the_blank_band_lies_between_the_toolbars() {
-        let band = Ink::of(&page(230.0, 40.0, &[(60, 90), (300, 810)])).unwrap().blank_band().unwrap();
+    fn the_blank_band_lies_between_the_toolbars_despite_a_stray_dot() {
+        let band =
+            Ink::of(&page(230.0, 40.0, &[(60, 90), (200, 440), (300, 810)])).unwrap().blank_band().unwrap();
         assert!((band.top - 0.103).abs() < 0.005 && (band.bottom - 0.897).abs() < 0.005, "{band:?}");
     }
 

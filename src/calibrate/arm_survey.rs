@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use calibration::{Carriage, ScreenPoint, TouchMap, Wiggle};
+use calibration::{Carriage, TouchMap, Wiggle};
 use firmware_bridge::{ArmError, ArmXy, MachineSettings};
 use opencv::core::Mat;
 
@@ -105,8 +105,7 @@ fn wiggle(rig: &mut Rig, page: &Page, touch: &TouchMap) -> Result<Option<(Carria
     let (still, moved) = (look_beside([0.0; 2])?, [look_beside(moves[0])?, look_beside(moves[1])?]);
 
     let tip = touch.straightened().to_screen(lookout).ok_or(RigError::CarriageNotSeen)?;
-    let [left, right] = [0.0, 1.0].map(|x| page.view.to_camera(ScreenPoint::new(x, 0.5)));
-    let pixels_per_mm = (right.x - left.x).hypot(right.y - left.y) / touch.display_mm()[0];
+    let pixels_per_mm = page.width_px() / touch.display_mm()[0];
 
     let wiggles = [0, 1].map(|index| Wiggle { moved_mm: moves[index], frame: &moved[index] });
     let carriage = Carriage::learn(&still, wiggles, page.view.to_camera(tip), pixels_per_mm)?;

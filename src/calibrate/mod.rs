@@ -29,11 +29,10 @@ use page::Page;
 /// A page that leaves a dot wherever it is touched, for phones without a notes app.
 pub const DOT_PAGE: &str = include_str!("dots.html");
 
-/// How many touches the map is fitted to, besides those that found the glass.
-const GANTRY_TOUCHES: usize = 16;
-const PEN_TOUCHES: usize = 36;
-const JOINTED_TOUCHES: usize = 48;
-const SHORT_TOUCHES: usize = 8;
+/// How many contacts a new map is fitted to. Pens go with noisy phones, and a bent map has more to learn.
+const GANTRY_CONTACTS: usize = 32;
+const PEN_CONTACTS: usize = 55;
+const JOINTED_CONTACTS: usize = 70;
 
 /// What a calibration is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,7 +83,9 @@ pub fn calibrate(
         rig.gate.assume_position(rig.gate.position());
     }
     let camera_delay = arm_survey::cover_display(rig, &page, earlier.map(Calibration::camera_delay))?;
-    if earlier.is_none() {
+    if let Some(earlier) = earlier {
+        page.floor = page.floor.map(|floor| floor + raised_mm(&page, earlier));
+    } else {
         page.lookout = arm_survey::find_lookout(rig, &page, page.lookout)?.unwrap_or(page.lookout);
     }
 
@@ -95,13 +96,13 @@ pub fn calibrate(
 
     progress(Stage::Grid);
     let abilities = rig.gate.abilities();
-    let touches = match earlier {
-        _ if abilities.two_position_pen => PEN_TOUCHES / if earlier.is_some() { 2 } else { 1 },
-        Some(_) => SHORT_TOUCHES,
-        None if abilities.jointed => JOINTED_TOUCHES,
-        None => GANTRY_TOUCHES,
+    let wanted = match earlier {
+        Some(_) => 0,
+        None if abilities.jointed => JOINTED_CONTACTS,
+        None if abilities.two_position_pen => PEN_CONTACTS,
+        None => GANTRY_CONTACTS,
     };
-    probe.touch_grid(rig, &mut page, touches)?;
+    probe.touch_grid(rig, &mut page, wanted)?;
     let (contacts, glass) = probe.finish();
     let fitted = earlier.map_or_else(|| TouchMap::fit(&contacts), |earlier| earlier.touch.refit(&contacts));
     let touch = fitted.ok_or(RigError::NoMark)?;
@@ -124,6 +125,18 @@ pub fn calibrate(
         carriage,
         summary,
     })
+}
+
+/// How much higher the glass is than at `earlier`, supposing that the display is as large and only looks
+/// larger for being nearer, as in a case. If it is another model's, this errs on the safe side or is zero.
+fn raised_mm(page: &Page, earlier: &Calibration) -> f64 {
+    const MOST_GROWTH: f64 = 1.03;
+    let [width, height] = earlier.touch.display_mm();
+    let corners = page.view.corners.map(|corner| earlier.view.to_screen(corner));
+    let diagonal = |from: usize| page::distance_mm(corners[from], corners[from + 2], [width, height]);
+    let growth = (diagonal(0) + diagonal(1)) / 2.0 / width.hypot(height);
+    let distance_mm = page.view.lens.focal * width / page.width_px();
+    if (1.0..MOST_GROWTH).contains(&growth) { distance_mm * (growth - 1.0) } else { 0.0 }
 }
 
 /// Whether the camera is where `earlier` left it, and its lookout is clear of this phone. If so, the arm

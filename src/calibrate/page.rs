@@ -15,6 +15,8 @@ const CLEAR_SHARE: f64 = 0.0005;
 /// Dots keep this far from the toolbars, from the sides with their back gestures, and from each other.
 const MARGIN_MM: f64 = 6.0;
 const SPACING_MM: f64 = 4.5;
+/// Points that each turn by this angle, in radians, keep well apart.
+pub(super) const GOLDEN_ANGLE: f64 = 2.399_963;
 
 /// A rectifier for `view` with square pixels.
 pub(crate) fn rectifier_for(view: &DisplayView) -> Rectifier {
@@ -29,6 +31,8 @@ pub(super) struct Page {
     pub frame: Mat,
     /// Where the arm waits while the camera looks.
     pub lookout: ArmXy,
+    /// The lowest height to try for a first dot. A pen has none.
+    pub floor: Option<f64>,
     /// The part that takes dots.
     pub area: ScreenRect,
     rectifier: Rectifier,
@@ -52,7 +56,17 @@ impl Page {
         if area.height() < LEAST_BLANK {
             return Err(RigError::PageNotBlank);
         }
-        Ok(Self { view, frame, lookout, area, rectifier, blank, ink, taken: Vec::new() })
+        Ok(Self {
+            view,
+            frame,
+            lookout,
+            floor: rig.config.machine.floor,
+            area,
+            rectifier,
+            blank,
+            taken: ink.stray_dots()?,
+            ink,
+        })
     }
 
     /// The share of the display that the arm hides in `frame`.
@@ -80,6 +94,17 @@ impl Page {
         Ok(marks)
     }
 
+    /// The display's width in camera pixels.
+    pub fn width_px(&self) -> f64 {
+        let [left, right] = [0.0, 1.0].map(|x| self.view.to_camera(ScreenPoint::new(x, 0.5)));
+        (right.x - left.x).hypot(right.y - left.y)
+    }
+
+    /// How many dots the page has, or may have.
+    pub fn dot_count(&self) -> usize {
+        self.taken.len()
+    }
+
     /// The part of the page that is safe to aim at.
     pub fn room(&self, display_mm: [f64; 2]) -> ScreenRect {
         let [across, down] = display_mm.map(|size| MARGIN_MM / size);
@@ -93,7 +118,6 @@ impl Page {
 
     /// Reserves the free place nearest to `wanted`, if there is one close by.
     pub fn reserve(&mut self, wanted: ScreenPoint, display_mm: [f64; 2]) -> Option<ScreenPoint> {
-        const GOLDEN_ANGLE: f64 = 2.399_963;
         let room = self.room(display_mm);
         let spiral = (0..80).map(f64::from).map(|turn| {
             let (radius_mm, (sin, cos)) = (1.5 * turn.sqrt(), (turn * GOLDEN_ANGLE).sin_cos());

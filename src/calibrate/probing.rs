@@ -9,11 +9,12 @@ use calibration::{Contact, Glass, GlassSearch, ScreenPoint, TouchMap};
 use firmware_bridge::ArmXy;
 
 use super::aim::{self, ScreenStroke};
-use super::page::{Page, distance_mm, match_marks};
+use super::page::{GOLDEN_ANGLE, Page, distance_mm, match_marks};
 use crate::rig::{Rig, RigError};
 
 /// Half of the stylus's spring, so that the step which first touches cannot use all of it.
 const STEP_MM: f64 = 1.0;
+const STEP_CIRCLE_MM: f64 = 3.0;
 /// Dabs at the lowest height before giving up, since any one may be lost.
 const LAST_TRIES: usize = 2;
 /// The dabs that show which way X and Y run. Their lengths differ, to tell them apart.
@@ -32,6 +33,7 @@ const RING_HEIGHTS: [f64; 8] = [-0.9, 0.3, -0.3, 0.6, -0.6, 0.0, -1.2, -0.1];
 /// The outer ring is repeated until the glass is known this well, or this many rings are done.
 const WANTED_DOUBT_MM: f64 = 0.13;
 const MOST_RINGS: usize = 7;
+const SMALLEST_GRID: usize = 12;
 
 /// A calibration's touches so far.
 pub(super) struct Probe {
@@ -50,7 +52,7 @@ impl Probe {
         let abilities = rig.gate.abilities();
         let search = (!abilities.two_position_pen)
             .then(|| GlassSearch::new(first.arm.at(z), STEP_MM, abilities.jointed));
-        let z = (z - AXIS_DEPTH_MM).max(rig.config.machine.floor.unwrap_or(z));
+        let z = (z - AXIS_DEPTH_MM).max(page.floor.unwrap_or(z));
         for attempt in 0..AXIS_TRIES {
             let contacts = dab_along_axes(rig, page, first, z, attempt)?;
             if let Some(map) = TouchMap::fit(&contacts).filter(|map| has_shape(map, page.view.aspect())) {
@@ -88,10 +90,11 @@ impl Probe {
         Ok(())
     }
 
-    /// Taps about `count` points spread over the page, as an app would be tapped.
-    pub fn touch_grid(&mut self, rig: &mut Rig, page: &mut Page, count: usize) -> Result<(), RigError> {
+    /// Taps points spread over the page, as an app would be tapped, to make about `wanted` contacts in all.
+    pub fn touch_grid(&mut self, rig: &mut Rig, page: &mut Page, wanted: usize) -> Result<(), RigError> {
         let display_mm = self.map.display_mm();
         let room = page.room(display_mm);
+        let count = wanted.saturating_sub(self.contacts.len()).max(SMALLEST_GRID);
         let shape = room.width() * display_mm[0] / (room.height() * display_mm[1]);
         let columns = ((count as f64 * shape).sqrt().round() as usize).max(2);
         let rows = (count / columns).max(2);
@@ -200,14 +203,17 @@ fn has_shape(map: &TouchMap, aspect: f64) -> bool {
 /// The first mark, and the height that made it.
 pub(super) fn step_down(rig: &mut Rig, page: &mut Page) -> Result<(Contact, f64), RigError> {
     let machine = &rig.config.machine;
-    let (centre, top, floor) = (machine.centre, machine.park.z, machine.floor);
+    let (centre, top, floor) = (machine.centre, machine.park.z, page.floor);
     let lowest = floor.unwrap_or(top);
     let steps = (2..).map(|step| top - f64::from(step) * STEP_MM).take_while(|&z| z > lowest);
-    for z in steps.chain([lowest; LAST_TRIES]) {
+    // Each dab takes another place around the centre, since one on an old dot would not show.
+    for (z, turn) in steps.chain([lowest; LAST_TRIES]).zip(page.dot_count()..) {
+        let (sin, cos) = (turn as f64 * GOLDEN_ANGLE).sin_cos();
+        let arm = ArmXy::new(centre.x + STEP_CIRCLE_MM * cos, centre.y + STEP_CIRCLE_MM * sin);
         rig.before_descending()?;
-        rig.gate.probe(centre, z)?;
+        rig.gate.probe(arm, z)?;
         if let Some(&screen) = page.new_marks(rig)?.first() {
-            return Ok((Contact { arm: centre, screen }, z));
+            return Ok((Contact { arm, screen }, z));
         }
     }
     Err(RigError::NoMark)

@@ -75,6 +75,17 @@ fn a_page_with_dots_on_it_is_refused_untouched() {
 }
 
 #[test]
+fn the_dot_from_setting_the_floor_is_no_hindrance() {
+    let station = reference(3);
+    let mut rig = station.connect(Stop::default()).unwrap();
+    let machine = &station.config.machine;
+    rig.gate.jog(machine.centre.at(machine.floor.unwrap() + 0.8)).unwrap();
+    rig.look_from(machine.park.xy()).unwrap();
+    assert_eq!(station.truth().phone.marks, 1);
+    calibrate(&mut rig, None, 0, &mut |_| ()).unwrap();
+}
+
+#[test]
 fn a_thicker_phone_needs_only_the_short_part() {
     let station = reference(3);
     let (rig, first) = calibrated(&station);
@@ -89,6 +100,19 @@ fn a_thicker_phone_needs_only_the_short_part() {
     assert!(second.shortened && station.truth().touches.len() - first_touches < first_touches);
     assert!(station.tap_error_mm(&mut rig, &second).unwrap().p95 <= 0.3);
     assert!(!station.truth().glass_damaged);
+}
+
+#[test]
+fn a_raised_display_is_safe_from_a_dead_stylus_on_the_old_floor() {
+    let station = reference(5);
+    let (mut rig, first) = calibrated(&station);
+    station.simulation.with_rig(|rig| {
+        rig.inject(Fault::ThickerPhone);
+        rig.inject(Fault::DeadStylus);
+        rig.open_notes();
+    });
+    assert!(matches!(calibrate(&mut rig, Some(&first), 0, &mut |_| ()), Err(RigError::NoMark)));
+    assert!(!station.truth().glass_damaged, "{} mm", station.truth().deepest_mm);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use crate::{DisplayView, Homography, ScreenPoint};
 /// Affine, quadratic and cubic maps.
 const TERM_COUNTS: [usize; 3] = [3, 6, 10];
 /// A more supple map must predict this much better than a stiffer one, since it extrapolates worse.
-const WORTHWHILE_GAIN: f64 = 0.9;
+const WORTHWHILE_GAIN: f64 = 0.72;
 const CONTACTS_PER_TERM: usize = 3;
 /// A contact is a stray if its error is this many times the median of at least this many.
 const STRAY_MEDIANS: f64 = 4.0;

@@ -71,6 +71,5 @@ fn corners(centre: ArmXy, [dx, dy]: [f64; 2]) -> [ArmXy; 4] {
 pub fn stylus_contact(rig: &mut Rig, trial: &mut Trial) -> Result<Check, RigError> {
     let z = trial.leave_a_mark(rig)?;
     let height = rig.config.machine.floor.map(|floor| format!(" {:.1} mm above the floor", z - floor));
-    Ok(Topic::StylusContact
-        .passed(format!("it left a dot{}; undo that before calibrating", height.unwrap_or_default())))
+    Ok(Topic::StylusContact.passed(format!("it left a dot{}", height.unwrap_or_default())))
 }
