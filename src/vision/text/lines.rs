@@ -60,10 +60,30 @@ pub fn find(screen: &Mat, layout: &Layout) -> opencv::Result<Vec<Candidate>> {
     let mut candidates: Vec<_> = textlike
         .map(|mark| Candidate { bounds: ink.on_screen(mark.area), detected: mark.is_detected })
         .filter(|candidate| candidate.detected || !is_on_control(&candidate.bounds))
+        .flat_map(|line| {
+            cut_between_buttons(line.bounds, layout)
+                .into_iter()
+                .map(move |bounds| Candidate { bounds, ..line })
+        })
         .collect();
     candidates.truncate(MAX_LINES);
     sort_for_reading(&mut candidates);
     Ok(candidates)
+}
+
+/// The labels of neighbouring buttons, such as a launcher's, can be as close as words are.
+fn cut_between_buttons(line: ScreenRect, layout: &Layout) -> Vec<ScreenRect> {
+    let is_under = |button: &ScreenRect| {
+        let shared = button.intersection(&line);
+        shared.height() > 0.5 * line.height() && shared.width() > 0.6 * button.width()
+    };
+    let buttons = layout.widgets.iter().filter(|widget| widget.class == WidgetClass::TextButton);
+    let mut buttons: Vec<_> = buttons.map(|button| button.bounds).filter(is_under).collect();
+    buttons.sort_by(|a, b| a.left.total_cmp(&b.left));
+    let neighbours = buttons.windows(2).filter(|pair| pair[0].right < pair[1].centre().x);
+    let cuts = neighbours.map(|pair| (pair[0].right + pair[1].left) / 2.0);
+    let edges: Vec<_> = [line.left].into_iter().chain(cuts).chain([line.right]).collect();
+    edges.windows(2).map(|pair| ScreenRect { left: pair[0], right: pair[1], ..line }).collect()
 }
 
 /// Row by row, and from left to right among the lines that are level with a row's first.
@@ -82,6 +102,21 @@ fn sort_for_reading(candidates: &mut [Candidate]) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::vision::Widget;
+
+    #[test]
+    fn a_line_across_two_buttons_is_two_labels() {
+        let button = |left| {
+            let bounds = ScreenRect::new(left, 0.0, left + 0.25, 0.25);
+            Widget { class: WidgetClass::TextButton, bounds, score: 1.0, checked: None, disabled: false }
+        };
+        let layout = Layout { widgets: vec![button(0.0), button(0.25), button(0.75)], ..Layout::default() };
+        let labels = cut_between_buttons(ScreenRect::new(0.0, 0.2, 0.5, 0.22), &layout);
+        assert_eq!(
+            labels.iter().map(|it| (it.left, it.right)).collect::<Vec<_>>(),
+            [(0.0, 0.25), (0.25, 0.5)]
+        );
+    }
 
     #[test]
     fn only_a_lone_chevron_beside_a_word_is_dropped() {
