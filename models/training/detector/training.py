@@ -71,7 +71,7 @@ class Trainer:
                 chosen = self.rng.choice(len(pools), self.plan.batch, p=shares)
                 totals.update(self.step([pools[i].draw(self.rng) for i in chosen]))
                 elapsed = (time.monotonic() - started) / (60 * self.plan.minutes)
-                self.progress = resumed_at + (1 - resumed_at) * elapsed
+                self.progress = min(1.0, resumed_at + (1 - resumed_at) * elapsed)
             self.save()
             means = ", ".join(
                 f"{name} {total / (self.steps - first_step):.3f}" for name, total in totals.items()
