@@ -33,7 +33,7 @@ const RING_HEIGHTS: [f64; 8] = [-0.9, 0.3, -0.3, 0.6, -0.6, 0.0, -1.2, -0.1];
 /// The outer ring is repeated until the glass is known this well, or this many rings are done.
 const WANTED_DOUBT_MM: f64 = 0.13;
 const MOST_RINGS: usize = 7;
-const SMALLEST_GRID: usize = 12;
+const SMALLEST_GRID: usize = 8;
 
 /// A calibration's touches so far.
 pub(super) struct Probe {

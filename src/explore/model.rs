@@ -1,7 +1,7 @@
 //! The graph of screens, and the explorer's place in it.
 
-use super::control::{Control, Effect, Kind};
-use super::safety::objection;
+use super::control::{Control, Effect};
+use super::safety::objections;
 use super::screen::{SCROLL, Screen};
 use super::sight::Sight;
 use super::words::{normalised, same_label};
@@ -96,30 +96,21 @@ impl Model {
         let behind = if let Approach::Control(index) = approach { stayed.then_some(index) } else { None };
         let isomorphic = !is_new && !stayed && !is_familiar(screen, sight);
         let mut controls = screen.identify(sight, isomorphic);
-        let (known, dialog, mut skipped) = (screen.controls.len(), sight.dialog_text(), Vec::new());
-        for (control, target) in controls.iter_mut().zip(&sight.targets) {
-            let objection = objection(app, &target.label, dialog.as_deref());
+        let (known, mut skipped) = (screen.controls.len(), Vec::new());
+        for ((control, target), objection) in
+            controls.iter_mut().zip(&sight.targets).zip(objections(app, sight))
+        {
             if control.is_none() && !isomorphic && screen.controls.len() < MOST_CONTROLS {
                 *control = Some(screen.add(target, objection.is_none(), behind));
-                let (bounds, label) = (target.target.bounds, target.caption.clone());
-                skipped.extend(objection.clone().map(|reason| Skipped {
-                    screen: id,
-                    target: bounds,
-                    label,
-                    reason,
-                }));
+                let (target, label) = (target.target.bounds, target.caption.clone());
+                skipped.extend(objection.clone().map(|reason| Skipped { screen: id, target, label, reason }));
             }
             // The same place may hold a harmless button on one variant of a screen and a harmful one on another.
             *control = control.filter(|_| objection.is_none());
         }
         let revealed = screen.controls.len() - known;
-        let deepest = screen
-            .controls
-            .iter()
-            .filter(|it| it.kind == Kind::More)
-            .map(|it| it.scrolled)
-            .fold(0.0, f64::max);
-        if revealed > 0 && (deepest + SCROLL / 2.0..DEEPEST_SCROLL).contains(&screen.scrolled) {
+        if revealed > 0 && (screen.deepest_scroll() + SCROLL / 2.0..DEEPEST_SCROLL).contains(&screen.scrolled)
+        {
             screen.expect_more(sight);
         }
         Arrival { screen: id, is_new, isomorphic, controls, revealed, skipped }

@@ -6,6 +6,7 @@ use super::control::{Effect, Kind, MOST_FAILURES};
 use super::explorer::{Explorer, Halt, Here};
 use super::model::Approach;
 use super::planner::{self, Choice, Plan};
+use super::safety::may_swipe;
 use super::screen::SCROLL;
 use super::whereabouts::Whereabouts;
 use crate::operate::System;
@@ -84,6 +85,7 @@ impl Explorer<'_> {
             Kind::Back => System::of(self.phone).back(),
             Kind::Outside => Action::tap(middle),
             Kind::PullUp => Action::swipe(middle, ScreenPoint::new(middle.x, middle.y - 0.35)),
+            Kind::NextPage if !may_swipe(sight) => return None,
             Kind::NextPage => Action::fling(ScreenPoint::new(0.82, 0.45), ScreenPoint::new(0.2, 0.45)),
             Kind::More => return (screen.scrolls_to(choice.control) == 0.0).then(|| self.scroll(SCROLL)),
             Kind::Target(_) => {

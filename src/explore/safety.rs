@@ -1,7 +1,15 @@
 //! What an explorer leaves alone on somebody's real phone.
 
+use calibration::ScreenRect;
+
+use super::control::{BOTTOM_BAR, TOP_BAR};
+use super::sight::{Labelled, Sight};
 use super::words::find_phrase;
 use crate::config::AppConfig;
+use crate::vision::TargetKind;
+
+/// A row's words may lie this far above or below its icons, in screen heights.
+const ROW_SLACK: f64 = 0.01;
 
 /// Words on anything that calls, pays, sends, signs out, deletes or resets.
 const HARMFUL: &[&str] = &[
@@ -92,9 +100,28 @@ pub fn declines(label: &str) -> bool {
     DECLINING.contains(&label)
 }
 
+/// Whether a swipe to the left is harmless. On a list's row it may delete, with no question asked.
+pub fn may_swipe(sight: &Sight) -> bool {
+    sight.targets.iter().all(|it| it.target.kind != TargetKind::Row && it.target.group.is_none())
+}
+
+/// For each target in `sight`, why it must not be touched, if it must not.
+pub fn objections(app: &AppConfig, sight: &Sight) -> Vec<Option<String>> {
+    let dialog = sight.dialog_text();
+    let own = |it: &Labelled| objection(app, &it.label, dialog.as_deref());
+    // An arrow or a switch does what the words of its row say.
+    let inherited = |it: &Labelled| {
+        let ScreenRect { top, bottom, .. } = it.target.bounds;
+        let is_in_list = it.label.is_empty() && (TOP_BAR..BOTTOM_BAR).contains(&it.target.touch_at.y);
+        let row = sight.text_within(ScreenRect::new(0.0, top - ROW_SLACK, 1.0, bottom + ROW_SLACK));
+        objection(app, &row, None).filter(|_| is_in_list).map(|why| format!("it is in a row, and {why}"))
+    };
+    sight.targets.iter().map(|it| own(it).or_else(|| inherited(it))).collect()
+}
+
 /// Why a target with the normalised `label` must not be touched, if it must not. `dialog` is all the
 /// text of the dialog that it is in.
-pub fn objection(app: &AppConfig, label: &str, dialog: Option<&str>) -> Option<String> {
+fn objection(app: &AppConfig, label: &str, dialog: Option<&str>) -> Option<String> {
     let in_list =
         |text: &str, list: &[String]| find_phrase(text, list.iter().map(String::as_str)).map(String::from);
     if let Some(phrase) = in_list(label, &app.never_touch) {

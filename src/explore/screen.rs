@@ -4,6 +4,7 @@ use calibration::{ScreenPoint, ScreenRect};
 use serde::{Deserialize, Serialize};
 
 use super::control::{BOTTOM_BAR, Control, Kind, TOP_BAR};
+use super::safety::may_swipe;
 use super::sight::{Labelled, Sight};
 use crate::run::ScreenId;
 use crate::vision::{Fingerprint, TargetKind, WidgetClass};
@@ -32,7 +33,7 @@ impl Screen {
         let mut controls = vec![Control::new(Kind::Back, ScreenRect::WHOLE, 0.0)];
         controls.extend(sight.top_layer.and_then(beside).map(|spot| Control::new(Kind::Outside, spot, 0.0)));
         if sight.top_layer.is_none() && !sight.keyboard {
-            controls.push(Control::new(Kind::NextPage, ScreenRect::WHOLE, 0.15));
+            controls.extend(may_swipe(sight).then(|| Control::new(Kind::NextPage, ScreenRect::WHOLE, 0.15)));
             controls.extend(bottom_bar(sight));
         }
         let mut screen = Self {
@@ -60,6 +61,11 @@ impl Screen {
             let more = Control::new(Kind::More, area, if runs_on { 0.8 } else { 0.05 });
             self.controls.push(Control { scrolled: self.scrolled, ..more });
         }
+    }
+
+    /// The furthest down that it has been seen, in heights.
+    pub fn deepest_scroll(&self) -> f64 {
+        self.controls.iter().filter(|it| it.kind == Kind::More).map(|it| it.scrolled).fold(0.0, f64::max)
     }
 
     /// Works out how far the screen is scrolled from where known labels now are. Returns whether any were seen.

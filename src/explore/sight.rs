@@ -63,7 +63,12 @@ impl Sight {
         let layer = self.top_layer?;
         let asks = self.lines.iter().any(|line| line.text.ends_with(['?', '？']));
         let buttons = self.targets.iter().filter(|it| it.target.likelihood >= 0.5).count();
-        (asks || buttons <= MOST_DIALOG_BUTTONS).then(|| text_within(&self.lines, layer))
+        (asks || buttons <= MOST_DIALOG_BUTTONS).then(|| self.text_within(layer))
+    }
+
+    /// The words in a part of the screen, normalised.
+    pub fn text_within(&self, bounds: ScreenRect) -> String {
+        text_within(&self.lines, bounds)
     }
 }
 

@@ -14,11 +14,13 @@ pub fn same_label(first: &str, second: &str) -> bool {
 }
 
 /// The first of `phrases` that the normalised `text` contains as whole words. In a script that is
-/// written without spaces, it may be anywhere.
+/// written without spaces, it may be anywhere. Letters that a camera confuses count as one.
 pub fn find_phrase<'a>(text: &str, phrases: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let is_spaced = |letter: char| letter.is_alphanumeric() && letter < '\u{2e80}';
+    let blurred = |text: &str| text.replace(['l', '1'], "i").replace('0', "o");
+    let text = blurred(text);
     phrases.into_iter().find(|phrase| {
-        let phrase = normalised(phrase);
+        let phrase = blurred(&normalised(phrase));
         text.match_indices(&phrase).any(|(start, _)| {
             let (before, after) = (&text[..start], &text[start + phrase.len()..]);
             !(phrase.starts_with(is_spaced) && before.ends_with(is_spaced)
@@ -40,6 +42,7 @@ mod tests {
     #[test]
     fn phrases_match_whole_words_except_in_chinese() {
         assert_eq!(find_phrase(&normalised("Sign-Out now!"), ["pay", "sign out"]), Some("sign out"));
+        assert_eq!(find_phrase("deiete account", ["delete"]), Some("delete"));
         assert_eq!(find_phrase("payees", ["pay"]), None);
         assert_eq!(find_phrase("确认删除吗", ["删除"]), Some("删除"));
     }

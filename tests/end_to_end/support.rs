@@ -7,6 +7,7 @@ use firmware_bridge::Stop;
 use opencv::core::{CV_8UC3, Mat, Point, Rect, Scalar};
 use opencv::{imgcodecs, imgproc};
 use serde_json::{Map, json};
+use taprig::config::AppConfig;
 use taprig::explore::{Budget, Exploration};
 use taprig::phone::Phone;
 use taprig::rig::RigError;
@@ -32,7 +33,7 @@ pub fn phone(spec: RigSpec) -> (Station, Phone) {
 }
 
 /// Explores for so many actions, and reads the run back.
-pub fn explore(station: &Station, phone: &mut Phone, actions: u32) -> (Result<(), RigError>, Run, TempDir) {
+pub fn explore(app: &AppConfig, phone: &mut Phone, actions: u32) -> (Result<(), RigError>, Run, TempDir) {
     let folder = tempfile::tempdir().unwrap();
     let info = RunInfo {
         app: "test".into(),
@@ -42,8 +43,7 @@ pub fn explore(station: &Station, phone: &mut Phone, actions: u32) -> (Result<()
         started_at: jiff::Timestamp::now(),
     };
     let budget = Budget { actions: Some(actions), time: Some(Duration::from_secs(3600)) };
-    let outcome =
-        Exploration::create(folder.path(), &info).unwrap().run(phone, &station.app(), budget, &mut |_| ());
+    let outcome = Exploration::create(folder.path(), &info).unwrap().run(phone, app, budget, &mut |_| ());
     (outcome, Run::open(folder.path()).unwrap(), folder)
 }
 
