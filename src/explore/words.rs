@@ -1,7 +1,11 @@
 //! Comparing text that a camera has read.
 
-/// Lower-case letters and digits, with single spaces between words.
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+/// Lower-case letters and digits without their accents, with single spaces between words.
 pub fn normalised(text: &str) -> String {
+    let text: String = text.nfkd().filter(|&letter| !is_combining_mark(letter)).nfc().collect();
     let words = text.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ").to_lowercase()
 }
@@ -43,6 +47,7 @@ mod tests {
     fn phrases_match_whole_words_except_in_chinese() {
         assert_eq!(find_phrase(&normalised("Sign-Out now!"), ["pay", "sign out"]), Some("sign out"));
         assert_eq!(find_phrase("deiete account", ["delete"]), Some("delete"));
+        assert!(find_phrase(&normalised("Löschen"), ["Lo\u{308}schen"]).is_some());
         assert_eq!(find_phrase("payees", ["pay"]), None);
         assert_eq!(find_phrase("确认删除吗", ["删除"]), Some("删除"));
     }
