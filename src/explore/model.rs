@@ -18,6 +18,8 @@ const MOST_CONTROLS: usize = 300;
 const WORTH_RETRYING: f64 = 0.3;
 /// A known screen shows other content if less than this share of its labels are known.
 const FAMILIAR_SHARE: f64 = 0.6;
+/// Fewer labels than this prove nothing: a page's title is also a row of the menu that opens it.
+const FEWEST_LABELS: usize = 4;
 
 /// How the explorer came to see a screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -186,6 +188,9 @@ impl Model {
     /// A screen on the trail with the same title and labels, though it looks different: a row has
     /// unfolded, say, or it was left scrolled.
     fn namesake(&self, sight: &Sight, is_overlay: bool) -> Option<ScreenId> {
+        if sight.targets.iter().filter(|it| !it.label.is_empty()).count() < FEWEST_LABELS {
+            return None;
+        }
         let title = normalised(&sight.title);
         self.trail.iter().rev().copied().find(|&id| {
             let screen = self.screen(id);

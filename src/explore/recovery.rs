@@ -19,8 +19,9 @@ const UNANSWERED_IF_KNOWN: u32 = 3;
 const UNANSWERED: u32 = 14;
 /// Any one touch may be lost.
 const TRIES: usize = 3;
-/// How long an app's first screen is suspected of being a splash.
-const SPLASH: Duration = Duration::from_millis(1500);
+/// An app's first screen may be a splash if it has no more targets than this, and is given this long to go.
+const SPLASH_TARGETS: usize = 3;
+const SPLASH: Duration = Duration::from_secs(6);
 const MOST_RESTARTS: u32 = 3;
 /// An icon's middle is this far above its label's.
 const ICON_ABOVE_LABEL_MM: f64 = 7.0;
@@ -64,6 +65,9 @@ impl Explorer<'_> {
     }
 
     fn wait_out_splash(&mut self) -> Result<(), RigError> {
+        if self.seen.layout.targets.len() > SPLASH_TARGETS {
+            return Ok(());
+        }
         let mut seen = self.phone.look_for_change(&self.seen, SPLASH)?;
         self.place(&mut seen, false)?;
         self.seen = seen;
