@@ -2,6 +2,7 @@
 
 mod detections;
 pub mod draw;
+mod greyed;
 mod layout;
 mod links;
 mod maps;
@@ -61,6 +62,7 @@ impl WidgetFinder {
             None => regions::look(screen, aspect)?,
         };
         sightings.links = links::links(screen, &sightings.text_lines)?;
+        greyed::mark_disabled(screen, aspect, &mut sightings)?;
         Ok(sightings.into_layout(aspect))
     }
 }

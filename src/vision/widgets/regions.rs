@@ -132,7 +132,9 @@ fn lit_panel(plates: &[Rect], grey: &Mat) -> opencv::Result<Option<Rect>> {
     let Some(panel) = panel.filter(|panel| panel.height > 90 && panel.y > whole.height / 6) else {
         return Ok(None);
     };
-    let above = grey.roi(Rect::new(0, 0, whole.width, panel.y - 8))?;
+    // The status bar is not dimmed.
+    let below_status_bar = whole.height / 18;
+    let above = grey.roi(Rect::new(0, below_status_bar, whole.width, panel.y - 8 - below_status_bar))?;
     let mut brightest = 0.0;
     core::min_max_loc(&above, None, Some(&mut brightest), None, None, &core::no_array())?;
     Ok((brightest < 180.0).then_some(panel))

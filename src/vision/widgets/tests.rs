@@ -143,6 +143,22 @@ fn every_method_finds_a_button_and_both_lines_but_not_the_clock() {
 }
 
 #[test]
+fn a_button_is_disabled_once_it_fades() {
+    let mut screen = drawn_screen();
+    let is_disabled = |screen: &Mat| {
+        let widgets = vec![seen(TextButton, [0.1, 0.9, 0.62], 1.0)];
+        let text_lines = vec![ScreenRect::new(0.1, 0.22, 0.5, 0.24), ScreenRect::new(0.4, 0.61, 0.6, 0.63)];
+        let mut sightings = Sightings { widgets, text_lines, ..Default::default() };
+        greyed::mark_disabled(screen, 0.46, &mut sightings).unwrap();
+        sightings.widgets[0].widget.disabled
+    };
+    assert!(!is_disabled(&screen));
+    let lower_half = 422 * 390 * 3;
+    screen.data_bytes_mut().unwrap()[lower_half..].iter_mut().for_each(|level| *level = 170 + *level / 3);
+    assert!(is_disabled(&screen));
+}
+
+#[test]
 fn blank_screens_of_any_shape_have_no_targets_and_can_be_drawn() {
     for (method, mut finder) in finders() {
         for (width, height) in [(390, 844), (844, 390), (16, 16), (16, 4000)] {
