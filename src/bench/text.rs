@@ -29,7 +29,7 @@ pub struct TextScore {
     pub misses: Vec<[String; 3]>,
     /// Processor time of this process for each screen, which leaves out Tesseract's own.
     pub cpu_ms: Option<Spread>,
-    /// The same for a second camera frame of each screen, when most lines are recalled.
+    /// The same for a second frame of every fourth screen, scrolled a little, when lines can be recalled.
     pub again_cpu_ms: Option<Spread>,
 }
 
@@ -46,6 +46,14 @@ impl TextScore {
             self.misses.push([image.into(), truth.into(), there.join(" | ")]);
         }
     }
+}
+
+/// `screenshot` moved up by a twentieth, with its top put at the bottom.
+fn rolled(screenshot: &Mat) -> opencv::Result<Mat> {
+    let (cut, mut rolled) = (screenshot.rows() / 20, Mat::default());
+    let (top, rest) = (screenshot.row_bounds(0, cut)?, screenshot.row_bounds(cut, screenshot.rows())?);
+    opencv::core::vconcat2(&rest, &top, &mut rolled)?;
+    Ok(rolled)
 }
 
 fn is_near(line: &ScreenRect, at: ScreenPoint) -> bool {
@@ -114,7 +122,7 @@ impl TextBench {
             let screen = view.of(&screenshot, seed);
             let read = self.read(&screen, &mut times)?;
             if view == View::Camera && seed % 4 == 0 {
-                self.read(&view.of(&screenshot, seed + 1000), &mut times_again)?;
+                self.read(&view.of(&rolled(&screenshot)?, seed), &mut times_again)?;
             }
             for line in whole_lines(&page.text_lines).iter().filter(|line| line.size_pt >= SMALLEST_PT) {
                 let [left, top, right, bottom] = line.bounds;

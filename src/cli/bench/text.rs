@@ -62,6 +62,6 @@ fn told(score: &TextScore) -> String {
     let mut text =
         format!("{exact:.1}% of {} lines exact, {letters:.1}% but for spaces and punctuation", score.lines);
     text.extend(score.cpu_ms.map(|times| format!("\n  CPU ms a screen: {times}")));
-    text.extend(score.again_cpu_ms.map(|times| format!("\n  on a second frame: {times}")));
+    text.extend(score.again_cpu_ms.map(|times| format!("\n  after a small scroll: {times}")));
     text
 }

@@ -27,9 +27,9 @@ pub fn with_margin(screen: &Mat, area: Rect, margin: Size) -> opencv::Result<Mat
     Ok(crop)
 }
 
-/// `crop` scaled to `height_px`, in proportion.
-pub fn to_height(crop: &Mat, height_px: i32) -> opencv::Result<Mat> {
-    let aspect = (f64::from(crop.cols()) / f64::from(crop.rows())).clamp(0.5, MAX_ASPECT);
+/// `crop` scaled to `height_px`, and made `stretch` times as wide as would be in proportion.
+pub fn to_height(crop: &Mat, height_px: i32, stretch: f64) -> opencv::Result<Mat> {
+    let aspect = (stretch * f64::from(crop.cols()) / f64::from(crop.rows())).clamp(0.5, MAX_ASPECT);
     let size = Size::new((aspect * f64::from(height_px)).round() as i32, height_px);
     resized(crop, size, if crop.rows() > height_px { imgproc::INTER_AREA } else { imgproc::INTER_CUBIC })
 }

@@ -9,6 +9,8 @@ use super::{Reading, Recogniser, TextModelFiles, crop};
 use crate::vision::{Runtime, VisionError};
 
 const INPUT_HEIGHT_PX: i32 = 48;
+/// The network takes a step every 8 pixels, and drops narrow letters that do not get one each.
+const STRETCH: f64 = 1.2;
 /// The class that stands for no character.
 const BLANK: usize = 0;
 
@@ -67,7 +69,12 @@ impl Recogniser for Paddle {
 /// Planes of blue, green and red, from -1 to 1.
 fn input_tensor(crop: &Mat) -> Result<Tensor<f32>, VisionError> {
     let mut scaled = Mat::default();
-    crop::to_height(crop, INPUT_HEIGHT_PX)?.convert_to(&mut scaled, core::CV_32F, 2.0 / 255.0, -1.0)?;
+    crop::to_height(crop, INPUT_HEIGHT_PX, STRETCH)?.convert_to(
+        &mut scaled,
+        core::CV_32F,
+        2.0 / 255.0,
+        -1.0,
+    )?;
     let mut planes = Vector::<Mat>::new();
     core::split(&scaled, &mut planes)?;
     let mut values = Vec::with_capacity(3 * scaled.total());

@@ -67,7 +67,7 @@ impl Recogniser for Tesseract {
 
 /// A line as Tesseract reads it best: large, sharp, dark on light, and with room around it.
 fn black_on_white(line: &Mat) -> opencv::Result<Mat> {
-    let grey = crop::to_height(&crop::grey(line)?, LINE_HEIGHT_PX)?;
+    let grey = crop::to_height(&crop::grey(line)?, LINE_HEIGHT_PX, 1.0)?;
     let [mut sharp, mut stretched, mut page] = <[Mat; 3]>::default();
     core::add_weighted_def(&grey, 2.0, &blurred(&grey, 2.5)?, -1.0, 0.0, &mut sharp)?;
     let trimmed = sharp.roi(Rect::new(0, TRIM_PX, sharp.cols(), sharp.rows() - 2 * TRIM_PX))?;
