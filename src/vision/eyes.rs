@@ -82,7 +82,7 @@ impl Eyes {
     }
 
     /// The lines of text whose middle is `within`, in reading order. Only those are read, and a line
-    /// that was read on an earlier frame costs almost nothing.
+    /// that looks as it did on an earlier frame is not read again.
     pub fn read(
         &mut self,
         screen: &Mat,

@@ -18,8 +18,8 @@ const PLAY_PX: i32 = 3;
 const OUTLINE: Size = Size::new(16, 1);
 /// How many of the likeliest entries get the costly comparison.
 const TRIES: usize = 3;
-/// The largest difference at any pixel, as a share of the line's contrast. A 3 and an 8 at 11 points
-/// differ by about twice this.
+/// The largest difference at any pixel, as a share of the line's contrast. It is strict, because a miss
+/// only costs time and a false hit gives stale text.
 const TOLERANCE: f64 = 0.12;
 
 /// What a line looks like.

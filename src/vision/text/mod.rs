@@ -55,7 +55,7 @@ pub fn text_model_in(data_folder: &Path) -> PathBuf {
     data_folder.join("text-model")
 }
 
-/// Finds lines and reads them. It remembers what lines look like, so each is read only once.
+/// Finds lines and reads them. It remembers what lines look like, to read fewer of them.
 pub struct TextReader {
     recogniser: Box<dyn Recogniser>,
     cache: ReadingCache,

@@ -50,7 +50,7 @@ impl Recogniser for Tesseract {
         "Tesseract"
     }
 
-    /// All crops go as the pages of one file, because starting Tesseract costs as much as 15 lines.
+    /// All crops go as the pages of one file, because starting Tesseract costs far more than a line.
     fn recognise(&mut self, crops: &[Mat]) -> Result<Vec<Reading>, VisionError> {
         let failed = |error: io::Error| VisionError::Tesseract(error.to_string());
         let pages = crops.iter().map(black_on_white).collect::<Result<Vector<Mat>, _>>()?;
