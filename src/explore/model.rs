@@ -20,6 +20,8 @@ const WORTH_RETRYING: f64 = 0.3;
 const FAMILIAR_SHARE: f64 = 0.6;
 /// Fewer labels than this prove nothing: a page's title is also a row of the menu that opens it.
 const FEWEST_LABELS: usize = 4;
+/// Controls whose middles are this close, in screen heights, are in one row.
+const SAME_ROW: f64 = 0.02;
 
 /// How the explorer came to see a screen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -150,10 +152,7 @@ impl Model {
 
     fn recognise(&mut self, sight: &Sight, approach: Approach) -> (ScreenId, bool) {
         let matched = match (approach, self.trail.last()) {
-            // All empty screens look alike, so one is known only by the way to it.
-            (Approach::Control(index), Some(&from)) if sight.is_blank => {
-                self.screen(from).controls[index].effect.and_then(Effect::screen)
-            }
+            (Approach::Control(index), Some(&from)) if sight.is_blank => self.blank_behind(from, index),
             _ => self
                 .index
                 .nearest(&sight.fingerprint)
@@ -183,6 +182,14 @@ impl Model {
             self.index.insert(sight.fingerprint.clone(), id.0);
         }
         (id, false)
+    }
+
+    /// All empty screens look alike, so one is known only by the row that leads to it.
+    fn blank_behind(&self, from: ScreenId, index: usize) -> Option<ScreenId> {
+        let controls = &self.screen(from).controls;
+        let height = controls[index].bounds.centre().y;
+        let in_row = controls.iter().filter(|it| (it.bounds.centre().y - height).abs() < SAME_ROW);
+        in_row.filter_map(|it| it.effect?.screen()).find(|&id| self.screen(id).is_blank)
     }
 
     /// A screen on the trail with the same title and labels, though it looks different: a row has

@@ -23,6 +23,7 @@ pub struct Screen {
     pub controls: Vec<Control>,
     /// A dialog, a menu or the keyboard is open.
     pub is_overlay: bool,
+    pub is_blank: bool,
     /// How far down it was when last seen, in heights.
     pub scrolled: f64,
 }
@@ -42,6 +43,7 @@ impl Screen {
             fingerprints: vec![sight.fingerprint.clone()],
             controls,
             is_overlay: sight.top_layer.is_some() || sight.keyboard,
+            is_blank: sight.is_blank,
             scrolled: 0.0,
         };
         screen.expect_more(sight);
