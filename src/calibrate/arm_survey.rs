@@ -18,6 +18,8 @@ const DELAY_MARGIN: Duration = Duration::from_millis(70);
 const LEAST_COVER: f64 = 0.02;
 /// A moving arm changes more of the display than this between frames, and flicker less.
 const LEAST_MOTION: f64 = 0.002;
+/// The arm has been seen to stop after this many frames without motion, since a camera may repeat one.
+const STILL_FRAMES: u32 = 3;
 /// The search for a lookout starts this far from the centre and goes outwards in these steps.
 const NEAREST_LOOKOUT_MM: f64 = 50.0;
 const LOOKOUT_STEP_MM: f64 = 14.0;
@@ -39,11 +41,14 @@ pub(super) fn cover_display(
     let mut last_change = latest.image.clone();
     if known.is_none() {
         delay = latest.exposed_at - stopped + DELAY_MARGIN;
-        while latest.exposed_at < stopped + LONGEST_CAMERA_DELAY {
+        let mut still_frames = 0;
+        while still_frames < STILL_FRAMES && latest.exposed_at < stopped + LONGEST_CAMERA_DELAY {
             latest = rig.frame_after(latest.exposed_at)?;
             if page.difference(&last_change, &latest.image)? > LEAST_MOTION {
                 delay = latest.exposed_at - stopped + DELAY_MARGIN;
-                last_change = latest.image.clone();
+                (last_change, still_frames) = (latest.image.clone(), 0);
+            } else if page.covered_share(&latest.image)? >= LEAST_COVER {
+                still_frames += 1;
             }
         }
         rig.camera.set_delay(delay);

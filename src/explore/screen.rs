@@ -133,8 +133,7 @@ impl Screen {
         allowed: bool,
         behind: Option<usize>,
     ) -> usize {
-        let promise =
-            if allowed && !target.disabled { f64::from(target.likelihood) * worth(target.kind) } else { 0.0 };
+        let promise = if allowed { f64::from(target.likelihood) * worth(target.kind) } else { 0.0 };
         let control = Control::new(Kind::Target(target.kind), target.bounds, promise);
         self.controls.push(Control {
             label: label.clone(),
