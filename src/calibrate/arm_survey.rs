@@ -13,7 +13,7 @@ use crate::rig::{Rig, RigError};
 /// Assumed until the delay is measured, and the most that can be measured.
 pub(super) const LONGEST_CAMERA_DELAY: Duration = Duration::from_millis(700);
 /// Added to the measured delay, because the last millimetres of braking are too slow to see.
-const DELAY_MARGIN: Duration = Duration::from_millis(70);
+const DELAY_MARGIN: Duration = Duration::from_millis(80);
 /// An arm over the middle of the display hides at least this share of it.
 const LEAST_COVER: f64 = 0.02;
 /// A moving arm changes more of the display than this between frames, and flicker less.
